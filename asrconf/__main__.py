@@ -1,0 +1,3 @@
+from asrconf.cli import main
+
+main()

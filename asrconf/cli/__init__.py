@@ -1,0 +1,43 @@
+"""The command line: the only place that prints or exits."""
+
+import logging
+import signal
+import sys
+
+import click
+
+from asrconf.cli import calibrate, evaluate, flag, stages, terminal
+from asrconf.errors import InputError, first_line
+
+log = logging.getLogger("asrconf")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="asrconf")
+def cli() -> None:
+    """Find the words of a speech transcript that are probably wrong.
+
+    Start with `asrconf demo`, then `asrconf flag talk.mp3 talk.txt`.
+    """
+
+
+for command in (flag.demo, flag.flag, evaluate.evaluate, calibrate.calibrate, *stages.COMMANDS):
+    cli.add_command(command)
+
+
+def main() -> None:
+    log.handlers[:] = [terminal.Warnings()]
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    # Unwind on a kill, so that half-written and temporary files are removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        cli(prog_name="asrconf")
+    except InputError as error:
+        log.error("%s", error)
+        sys.exit(1)
+    except OSError as error:
+        log.error("%s: %s", error.filename or "the system refused", first_line(error))
+        sys.exit(1)

@@ -1,0 +1,57 @@
+"""`asrconf calibrate`."""
+
+import logging
+from pathlib import Path
+
+import click
+
+from asrconf.cli import options
+from asrconf.errors import InputError, some
+from asrconf.files import check_outputs
+from asrconf.presets import choose_scorers
+from asrconf.references import read_labelled
+
+log = logging.getLogger(__name__)
+
+
+@click.command(short_help="Fit a calibrator on your own data or scorers.")
+@click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="SCORED... REFERENCE")
+@options.output
+@options.preset
+@options.scorers
+@click.option("--note", metavar="TEXT", help="What the data is; kept in the calibrator.")
+def calibrate(
+    files: tuple[Path, ...],
+    output: Path,
+    preset: str | None,
+    scorers: tuple[str, ...],
+    note: str | None,
+) -> None:
+    """Fit a calibrator on SCORED files, from `flag -o` or `score`, and their REFERENCE.
+
+    It is fitted for all the scorers in those files, unless --preset or --scorer picks some.
+    No model is loaded.
+    """
+    from asrconf import fusing  # scikit-learn is slow to import
+
+    if len(files) < 2:
+        raise InputError("give one or more scored files, and then their reference")
+    *scored, reference = files
+    check_outputs([output], [*files, *(reference.iterdir() if reference.is_dir() else ())])
+    data = [read_labelled(path, reference) for path in scored]
+    for path, labelled in zip(scored, data, strict=True):
+        if labelled.no_reference:
+            log.warning("%s: no reference for %s", path, some(labelled.no_reference))
+    names = choose_scorers(preset, scorers) if preset or scorers else fusing.scorers_in(data)
+    if not names:
+        raise InputError(f"{scored[0]}: holds no scores; make it with asrconf flag -o")
+    verdicts = [v for labelled in data for row in labelled.wrong for v in row if v is not None]
+    fitted_on = {
+        "note": note,
+        "files": [path.name for path in scored],
+        "languages": sorted({u.language or "en" for each in data for u in each.utterances}),
+        "words": len(verdicts),
+        "wrong": sum(verdicts),
+    }
+    fusing.fit(data, names, fitted_on).save(output)
+    click.echo(f"Fitted on {len(verdicts):,} words, {sum(verdicts):,} of them wrong: {output}")

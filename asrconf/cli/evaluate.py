@@ -1,0 +1,85 @@
+"""`asrconf evaluate`."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+import click
+
+from asrconf.calibration import Calibrator, calibrate
+from asrconf.cli import options, terminal
+from asrconf.errors import InputError, some
+from asrconf.evaluation.metrics import Estimate
+from asrconf.evaluation.report import COLUMNS, cell, report
+from asrconf.references import read_labelled
+from asrconf.selection import select
+
+UNMATCHED = {
+    "no_reference": "with no reference, left out",
+    "no_hypothesis": "with a reference only, left out",
+    "empty_reference": "with an empty reference, whose words count as wrong",
+    "empty_hypothesis": "with no words, whose reference counts as deleted",
+}
+
+log = logging.getLogger(__name__)
+
+
+@click.command(short_help="Judge confidences against a reference.")
+@click.argument("scored", type=options.PATH)
+@click.argument("reference", type=options.PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the table.")
+@click.option("--score", "scores", multiple=True, metavar="NAME", help="Also judge this score.")
+@click.option(
+    "--calibrator", type=options.PATH, metavar="FILE", help="Apply it to the stored scores first."
+)
+def evaluate(
+    scored: Path, reference: Path, as_json: bool, scores: tuple[str, ...], calibrator: Path | None
+) -> None:
+    """Judge the confidences in SCORED against REFERENCE, with 95% intervals.
+
+    REFERENCE is plain text, a Kaldi folder or its text file, a Common Voice listing or a result
+    file. No model is loaded.
+    """
+    labelled = read_labelled(scored, reference)
+    present = {name for u in labelled.utterances for word in u.words or () for name in word.scores}
+    if unknown := [name for name in scores if name not in present]:
+        raise InputError(f"{scored}: has no score {unknown[0]!r}; it has {sorted(present)}")
+    if calibrator:
+        fitted = Calibrator.load(calibrator)
+        if missing := [name for name in fitted.scorers if f"{name}:posterior" not in present]:
+            raise InputError(f"{calibrator}: was fitted for {missing[0]}, which {scored} lacks")
+        labelled.utterances = select([calibrate(each, fitted) for each in labelled.utterances])
+    figures = report(labelled, scores)
+    for key, meaning in UNMATCHED.items():
+        if figures[key]:
+            log.warning("%d %s: %s", len(figures[key]), meaning, some(figures[key]))
+    if as_json:
+        click.echo(json.dumps(figures, indent=1))
+    else:
+        _show(figures)
+
+
+def _show(figures: dict[str, Any]) -> None:
+    wer = "-" if figures["wer"] is None else f"{figures['wer']:.1%}"
+    click.echo(
+        "Utterances {utterances:,}, reference words {reference_words:,}, WER {0}: "
+        "{substitutions:,} substituted, {insertions:,} inserted, {deletions:,} deleted.\n"
+        "Of the transcript's {words:,} words {wrong:,} are wrong; "
+        "of the {flagged:,} flagged, {flagged_wrong:,} are.\n".format(wer, **figures)
+    )
+    scores = figures["scores"]
+    if not scores:
+        log.warning("no word has a confidence to judge; asrconf flag gives them one")
+        return
+    rows = [["", *scores], ["words scored", *(f"{s['words']:,}" for s in scores.values())]]
+    for metric, title in COLUMNS.items():
+        row = [title]
+        for score in scores.values():
+            row.append(cell(metric, Estimate(**score[metric]) if metric in score else None))
+            if ceiling := score.get(
+                metric.replace("found", "ceiling") if "found" in metric else ""
+            ):
+                row[-1] += f" of {100 * ceiling['value']:.0f} possible"
+        rows.append(row)
+    terminal.show_table(rows)

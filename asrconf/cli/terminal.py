@@ -1,0 +1,113 @@
+"""What the terminal shows: transcripts, tables, warnings and progress."""
+
+import contextlib
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+import click
+import regex
+
+from asrconf import text
+from asrconf.selection import Summary, summarise
+from asrconf.transcript import Seconds, Utterance, Word
+
+# The exit status when some items of a corpus failed and the rest were written.
+SOME_FAILED = 3
+
+
+def harmless(line: str) -> str:
+    """Users' text must not be able to steer the terminal."""
+    return regex.sub(r"[\p{Cc}\p{Cs}\u202a-\u202e\u2066-\u2069]", "\ufffd", line)
+
+
+class Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        kind = "" if record.levelno < logging.WARNING else f"{record.levelname.lower()}: "
+        # Not click.echo: a progress bar replaces sys.stderr, to keep messages above itself.
+        print(f"asrconf: {kind}{harmless(record.getMessage())}", file=sys.stderr)
+
+
+def exit_if_failed(failed: int, done: int) -> None:
+    if failed:
+        click.echo(f"asrconf: error: {failed} of the items failed, as listed above", err=True)
+        sys.exit(SOME_FAILED if done else 1)
+
+
+@contextlib.contextmanager
+def progress(task: str) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the share that is done. A log gets a line now and then."""
+    if not sys.stderr.isatty():
+        yield _progress_lines(task)
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        handle = bar.add_task(task, total=None)
+        yield lambda share: bar.update(handle, total=1, completed=share)
+
+
+def _progress_lines(task: str) -> Callable[[float], None]:
+    last = time.monotonic()
+
+    def report(share: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > 60:
+            last = time.monotonic()
+            click.echo(f"asrconf: {task}: {share:.0%}", err=True)
+
+    return report
+
+
+def show_transcript(utterances: Sequence[Utterance], by_id: bool) -> None:
+    """A line an utterance, led by its id or its time."""
+    labels = [harmless(u.id) if by_id else clock(u.start or 0.0) for u in utterances]
+    width = max(map(len, labels), default=0)
+    for label, utterance in zip(labels, utterances, strict=True):
+        words = utterance.words or ()
+        gaps = text.separators([word.text for word in words])
+        marked = (
+            gap + _marked(w, bool(utterance.calibrated)) for gap, w in zip(gaps, words, strict=True)
+        )
+        click.echo(f"{click.style(label.ljust(width), dim=True)}  {''.join(marked)}")
+    click.echo()
+    click.echo(_advice(summarise(utterances)))
+
+
+def _marked(word: Word, calibrated: bool) -> str:
+    if not word.flagged or word.confidence is None:
+        return harmless(word.text)
+    # No calibrator can vouch for 0% or 100%.
+    percent = "<1%" if word.confidence < 0.01 else f"{min(word.confidence, 0.99):.0%}"
+    number = percent if calibrated else f"~{word.confidence:.2f}"
+    return click.style(f"[{harmless(word.text)} {number}]", fg="red", bold=True)
+
+
+def _advice(summary: Summary) -> str:
+    counts = f"Flagged {summary.flagged:,} of {summary.words:,} words"
+    if not summary.calibrated:
+        return (
+            f"{counts}. The numbers are uncalibrated: they rank words, and are not probabilities."
+        )
+    if summary.flagged:
+        counts += ", each with the probability that it is right"
+    digits = 1 if summary.expected < 20 else 0
+    return (
+        f"{counts}.\nExpect about {summary.expected:,.{digits}f} wrong words in all; "
+        f"the flags should cover {summary.covered:,.{digits}f} of them."
+    )
+
+
+def clock(seconds: Seconds) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+
+
+def show_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        click.echo(harmless("  ".join(cells).rstrip()))

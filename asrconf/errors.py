@@ -1,0 +1,18 @@
+"""What asrconf raises when the cause lies in its input."""
+
+from collections.abc import Sequence
+
+
+class InputError(Exception):
+    """Bad input. The message is one line that names the file, the place and the cause."""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's complaint, cut down to fit in one of our messages."""
+    text = getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
+    return text.splitlines()[0][:200]
+
+
+def some(names: Sequence[str]) -> str:
+    """A list cut down to fit in a message."""
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

@@ -1,0 +1,1 @@
+"""Judging confidences against references. Nothing here imports torch."""

@@ -1,0 +1,94 @@
+"""Which words of a transcript are wrong, by jiwer's alignment with a reference."""
+
+import itertools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+import jiwer
+
+from asrconf import text
+from asrconf.normalising import flatten, normalise
+from asrconf.transcript import Utterance
+
+
+@dataclass
+class Labelled:
+    """Utterances and, for each word, whether it is wrong: None for one that is not speech."""
+
+    utterances: list[Utterance] = field(default_factory=list)
+    wrong: list[list[bool | None]] = field(default_factory=list)
+    # Normalised words by jiwer's verdict: equal, substitute, insert, delete.
+    counts: Counter[str] = field(default_factory=Counter)
+    no_reference: list[str] = field(default_factory=list)
+    no_hypothesis: list[str] = field(default_factory=list)
+    empty_reference: list[str] = field(default_factory=list)
+    empty_hypothesis: list[str] = field(default_factory=list)
+
+    @property
+    def reference_words(self) -> int:
+        return self.counts["equal"] + self.counts["substitute"] + self.counts["delete"]
+
+    @property
+    def wer(self) -> float | None:
+        errors = self.counts["substitute"] + self.counts["insert"] + self.counts["delete"]
+        return errors / self.reference_words if self.reference_words else None
+
+
+def label(hypotheses: Sequence[Utterance], references: Sequence[Utterance]) -> Labelled:
+    """Pair utterances by id. A reference named after a recording covers all its utterances."""
+    known = {reference.id: reference for reference in references if reference.words is not None}
+    groups: dict[str, list[Utterance]] = defaultdict(list)
+    result = Labelled()
+    for hypothesis in hypotheses:
+        names = [hypothesis.id, recording_name(hypothesis)]
+        name = next((name for name in names if name in known), None)
+        if name is None:
+            result.no_reference.append(hypothesis.id)
+        else:
+            groups[name].append(hypothesis)
+    result.no_hypothesis = [name for name in known if name not in groups]
+    for name, group in groups.items():
+        said = _speech(known[name])
+        written = [word for hypothesis in group for word in _speech(hypothesis)]
+        language = group[0].language or known[name].language or "en"
+        wrong, counts = align(written, said, language)
+        result.counts.update(counts)
+        result.empty_reference += [] if any(said) else [name]
+        result.empty_hypothesis += [] if any(written) else [name]
+        verdicts = iter(wrong)
+        for hypothesis in group:
+            result.utterances.append(hypothesis)
+            result.wrong.append(list(itertools.islice(verdicts, len(hypothesis.words or ()))))
+    return result
+
+
+def recording_name(utterance: Utterance) -> str:
+    """A transcript file that names no audio is of one recording, after which its ids are named."""
+    return PurePath(utterance.audio).stem if utterance.audio else re.sub(r"-\d+$", "", utterance.id)
+
+
+def _speech(utterance: Utterance) -> list[str]:
+    return text.speech([word.text for word in utterance.words or ()])
+
+
+def align(
+    hypothesis: Sequence[str], reference: Sequence[str], language: str
+) -> tuple[list[bool | None], Counter[str]]:
+    """A word is wrong if any part of it is substituted or inserted."""
+    ours = normalise(hypothesis, language, like=flatten(normalise(reference, language))[0])
+    tokens, origins = flatten(ours)
+    truth, _ = flatten(normalise(reference, language, like=tokens))
+    wrong: list[bool | None] = [False if spoken else None for spoken in ours]
+    if tokens == truth:
+        return wrong, Counter(equal=len(tokens))
+    counts: Counter[str] = Counter()
+    for chunk in jiwer.process_words(" ".join(truth), " ".join(tokens)).alignments[0]:
+        written = origins[chunk.hyp_start_idx : chunk.hyp_end_idx]
+        counts[chunk.type] += len(written) or chunk.ref_end_idx - chunk.ref_start_idx
+        if chunk.type != "equal":
+            for origin in written:
+                wrong[origin] = True
+    return wrong, counts

@@ -1,0 +1,140 @@
+"""Reading users' text files, and writing files that appear whole or not at all."""
+
+import codecs
+import json
+import logging
+import os
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from asrconf.errors import InputError, first_line
+
+# A day of speech is about 60 MB as Whisper JSON.
+MAX_BYTES = 256 << 20
+BLOCK_BYTES = 1 << 16
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8-sig",
+}
+
+log = logging.getLogger(__name__)
+
+
+def read_text(path: Path) -> str:
+    """A text file in any common encoding, with plain line ends."""
+    if path.is_file() and path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MB")
+    return "".join(f"{line}\n" for _, line in read_lines(path))
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without their ends."""
+    if not path.is_file():
+        raise InputError(f"{path}: {'is not a file' if path.exists() else 'no such file'}")
+    number = 0
+    try:
+        with path.open(encoding=_encoding(path)) as file:
+            while line := file.readline(MAX_BYTES):
+                number += 1
+                if len(line) == MAX_BYTES:
+                    raise InputError(f"{path}:{number}: longer than {MAX_BYTES >> 20} MB")
+                # Joined files carry byte order marks midway, and DOS ended files with Ctrl-Z.
+                line = line.rstrip("\n\x1a\0").lstrip("\ufeff")
+                if "\0" in line:
+                    raise InputError(f"{path}:{number}: not a text file (it holds NUL bytes)")
+                yield number, line
+    except UnicodeError:
+        raise InputError(f"{path}: not text in a known encoding; save it as UTF-8") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({first_line(error)})") from None
+
+
+def _encoding(path: Path) -> str:
+    with path.open("rb") as file:
+        block = file.read(BLOCK_BYTES)
+        for mark, encoding in BYTE_ORDER_MARKS.items():
+            if block.startswith(mark):
+                return encoding
+        if b"\0" in block.rstrip(b"\0"):
+            return json.detect_encoding(block)  # it tells UTF-16 from UTF-32 by the zeros
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        try:
+            while block:
+                decoder.decode(block)
+                block = file.read(BLOCK_BYTES)
+        except UnicodeDecodeError:
+            return _legacy_encoding(path, block)
+    return "utf-8"
+
+
+def _legacy_encoding(path: Path, block: bytes) -> str:
+    import charset_normalizer
+
+    # On mostly-ASCII text detectors guess among many code pages, and the Western one is usual.
+    encoding = "cp1252"
+    if sum(byte > 127 for byte in block) > 0.3 * len(block):
+        guess = charset_normalizer.from_bytes(block).best()
+        if guess is None:
+            raise UnicodeError
+        encoding = guess.encoding
+    log.warning("%s: not UTF-8; read as %s", path, encoding)
+    return encoding
+
+
+def parse_json(content: str, path: Path, first_line_number: int = 1) -> Any:
+    try:
+        return json.loads(content, strict=False)
+    except json.JSONDecodeError as error:
+        place = f"{path}:{error.lineno + first_line_number - 1}:{error.colno}"
+        raise InputError(f"{place}: not valid JSON ({error.msg})") from None
+    except (RecursionError, ValueError):
+        place = f"{path}:{first_line_number}"
+        raise InputError(f"{place}: JSON nested too deeply, or with too long a number") from None
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | Path | None]) -> None:
+    """Refuse, before any work is done, outputs that would destroy an input or cannot be made."""
+    taken = {_identity(Path(path)) for path in inputs if path}
+    for output in outputs:
+        if _identity(output) in taken:
+            raise InputError(f"{output}: is also an input or another output; choose another name")
+        taken.add(_identity(output))
+        if output.is_dir():
+            raise InputError(f"{output}: is a folder; give a file name")
+        folder = next(parent for parent in output.absolute().parents if parent.exists())
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise InputError(f"{output}: cannot write in {folder}; choose another folder")
+
+
+def _identity(path: Path) -> object:
+    """The same for every name and link of one file."""
+    try:
+        facts = path.stat()
+    except (OSError, ValueError):
+        return os.path.abspath(path)
+    return facts.st_dev, facts.st_ino
+
+
+def write_whole(path: Path, chunks: Iterable[str | bytes]) -> None:
+    target = path.resolve()  # write through a link, not over it
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # A device or a pipe is written to, never replaced.
+        direct = target.exists() and not target.is_file()
+        with (target if direct else partial).open("wb") as file:
+            for chunk in chunks:
+                file.write(chunk if isinstance(chunk, bytes) else chunk.encode(errors="replace"))
+        if not direct:
+            partial.replace(target)
+    except OSError as error:
+        advice = "free some space or choose another place"
+        raise InputError(f"{path}: cannot be written ({first_line(error)}); {advice}") from None
+    finally:
+        if partial.exists():
+            partial.unlink()

@@ -1,0 +1,106 @@
+"""Fitting a calibrator to labelled words."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network import MLPClassifier
+
+from asrconf.calibration import FEATURE_LIMIT, Calibrator, Fusion
+from asrconf.errors import InputError
+from asrconf.evaluation.labels import Labelled
+from asrconf.features import features
+from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH
+
+# Of wrong words, and of right ones.
+FEWEST_EXAMPLES = 20
+# With fewer wrong words than this, a hidden layer learns noise.
+FEWEST_FOR_NETWORK = 1000
+UNITS = 8
+NETWORKS = 4
+EPOCHS = 20
+DECAY = 0.1
+
+
+def fit(
+    data: Sequence[Labelled], scorers: Sequence[str], fitted_on: Mapping[str, Any]
+) -> Calibrator:
+    """Fusions for all scorers together and for each alone, with and without the engine's word."""
+    names = sorted(score_names(data))
+    panels = [set(scorers), *({scorer} for scorer in scorers if len(scorers) > 1)]
+    fusions = []
+    for panel in panels:
+        own = [name for name in names if panel.issuperset(_scorers_of(name))]
+        if missing := panel.difference(*map(_scorers_of, own)):
+            raise InputError(f"the scored files hold no scores from {min(missing)}")
+        for inputs in [[*own, ENGINE_CONFIDENCE], own] if panel == panels[0] else [own]:
+            table, right = _examples(data, inputs)
+            if (rarer := min(right.sum(), (~right).sum())) >= FEWEST_EXAMPLES:
+                fusions.append(_fit(inputs, table, right, rarer >= FEWEST_FOR_NETWORK))
+            elif inputs is own:
+                raise InputError(
+                    f"calibrating needs {FEWEST_EXAMPLES} wrong and {FEWEST_EXAMPLES} right words; "
+                    f"these files have {(~right).sum()} and {right.sum()}"
+                )
+    return Calibrator(list(scorers), fusions, fitted_on)
+
+
+def score_names(data: Sequence[Labelled]) -> dict[str, None]:
+    """The scorers' scores, in the order of their first appearance."""
+    utterances = (utterance for labelled in data for utterance in labelled.utterances)
+    names = dict.fromkeys(
+        name for u in utterances for word in u.words or () for name in word.scores
+    )
+    return {name: None for name in names if name not in (ENGINE_CONFIDENCE, NO_SPEECH)}
+
+
+def scorers_in(data: Sequence[Labelled]) -> list[str]:
+    names = score_names(data)
+    return [name.removesuffix(":posterior") for name in names if name.endswith(":posterior")]
+
+
+def _scorers_of(name: str) -> list[str]:
+    return name.rpartition(":")[0].split(" + ")
+
+
+def _examples(data: Sequence[Labelled], names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    tables, verdicts = [], []
+    for labelled in data:
+        for utterance, wrong in zip(labelled.utterances, labelled.wrong, strict=True):
+            if utterance.words:
+                tables.append(features(utterance.words, names, utterance.language or "en"))
+                verdicts += wrong
+    table = np.vstack(tables)
+    usable = ~np.isnan(table[:, 0]) & np.array([verdict is not None for verdict in verdicts])
+    return table[usable], ~np.array(verdicts, bool)[usable]
+
+
+def _fit(names: Sequence[str], table: np.ndarray, right: np.ndarray, network: bool) -> Fusion:
+    mean, scale = table.mean(0).round(4), table.std(0).round(4)
+    scale[scale < 0.01] = 1
+    inputs = ((table - mean) / scale).clip(-FEATURE_LIMIT, FEATURE_LIMIT).astype(np.float32)
+    hidden, output = _networks(inputs, right) if network else _regression(inputs, right)
+    return Fusion(names, mean, scale, hidden.astype(float).round(3), output.astype(float).round(3))
+
+
+def _regression(inputs: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A logistic regression, written as two units, since x is relu(x) - relu(-x)."""
+    model = LogisticRegression(C=0.05, max_iter=1000).fit(inputs, right)
+    weights = np.append(model.coef_[0], model.intercept_)
+    return np.column_stack([weights, -weights]), np.array([1.0, -1.0, 0.0])
+
+
+def _networks(inputs: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Several small networks side by side, with their log-odds averaged."""
+    members = []
+    for seed in range(NETWORKS):
+        member = MLPClassifier([UNITS], alpha=DECAY, batch_size=256, random_state=seed)
+        member.set_params(learning_rate_init=2e-3, max_iter=EPOCHS)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            members.append(member.fit(inputs, right))
+    hidden = np.hstack([np.vstack([m.coefs_[0], m.intercepts_[0]]) for m in members])
+    weights = np.concatenate([member.coefs_[1][:, 0] for member in members]) / NETWORKS
+    return hidden, np.append(weights, np.mean([member.intercepts_[1] for member in members]))

@@ -1,0 +1,101 @@
+"""Running encoders over clips of audio, in the right language."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from asrconf.audio import Recording
+from asrconf.models import cache
+from asrconf.models.base import Encoded, Model
+from asrconf.segmenting import is_silent
+from asrconf.transcript import Seconds
+
+# Whisper decodes a batch for little more than one clip, but holds 2 to 7 MB a second of it.
+BATCH_SECONDS: Seconds = 60.0
+# Whisper takes short, accented English for the speaker's own language.
+ENGLISH_PRIOR = 20
+
+
+@dataclass
+class Clip:
+    """Up to 20 s of a recording."""
+
+    recording: Recording
+    start: Seconds
+    end: Seconds
+    language: str | None
+    cache: Path | None
+
+    def read(self) -> np.ndarray:
+        return self.recording.read(self.start, self.end)
+
+
+Hearing = dict[Model, Encoded]
+AnyClip = TypeVar("AnyClip", bound=Clip)
+
+
+def batches(clips: Iterable[AnyClip]) -> Iterator[list[AnyClip]]:
+    batch: list[AnyClip] = []
+    for clip in clips:
+        batch.append(clip)
+        if sum(held.end - held.start + 1 for held in batch) >= BATCH_SECONDS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def hear(models: Sequence[Model], batch: Sequence[Clip]) -> list[Hearing]:
+    """Each clip as heard by the models that know its language. Nobody hears a silent one."""
+    hearings: list[Hearing] = []
+    for clip in batch:
+        samples = clip.read()
+        hearings.append({} if is_silent(samples) else _encode(models, clip, samples))
+    for model in models:
+        cache.listen(model, [hearing[model] for hearing in hearings if model in hearing])
+    return hearings
+
+
+def _encode(models: Sequence[Model], clip: Clip, samples: np.ndarray) -> Hearing:
+    early: Hearing = {}
+    if not clip.language:
+        early = {model: cache.encode(model, samples, clip.cache) for model in _detectors(models)}
+        clip.language = _likeliest(model.detect_language(early[model]) for model in early)
+    return {
+        model: replace(
+            early.get(model) or cache.encode(model, samples, clip.cache), language=clip.language
+        )
+        for model in models
+        if knows(model, clip.language)
+    }
+
+
+def knows(model: Model, language: str) -> bool:
+    return model.languages is None or language in model.languages
+
+
+def detect_language(models: Sequence[Model], clips: Sequence[Clip]) -> str:
+    """One language for a recording, from three clips spread over it."""
+    spread = dict.fromkeys(len(clips) * eighth // 8 for eighth in (4, 2, 6, 1, 3, 5, 7, 0))
+    audible = [samples for index in spread if not is_silent(samples := clips[index].read())]
+    return _likeliest(
+        model.detect_language(cache.encode(model, samples, clips[0].cache))
+        for model in _detectors(models)
+        for samples in audible[:3]
+    )
+
+
+def _detectors(models: Sequence[Model]) -> list[Model]:
+    return [model for model in models if len(model.languages or ()) > 1][:1]
+
+
+def _likeliest(votes: Iterable[dict[str, float]]) -> str:
+    totals = {"en": 0.0}
+    for vote in votes:
+        for language, probability in vote.items():
+            prior = ENGLISH_PRIOR if language == "en" else 1
+            totals[language] = totals.get(language, 0.0) + prior * probability
+    return max(totals, key=lambda language: totals[language])

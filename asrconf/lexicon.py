@@ -1,0 +1,33 @@
+"""How common a word is."""
+
+import functools
+import math
+from collections.abc import Sequence
+
+from asrconf.normalising import flatten, normalise, readings
+
+# Running English averages about 5.7, and other languages read as English about 3.
+ENGLISH_COMMONNESS = 4.3
+
+
+@functools.lru_cache(maxsize=3)
+def _frequencies(language: str) -> dict[str, float]:
+    import wordfreq  # slow to import
+
+    known = language in wordfreq.available_languages()
+    return wordfreq.get_frequency_dict(language) if known else {}
+
+
+def commonness(word: str, language: str) -> float:
+    """The Zipf frequency of a word's rarest part: 7 for "the", 3 for "shutter", 0 if unknown."""
+    table = _frequencies(language)
+    if not table:
+        return 5.0
+    tokens = readings(word, language)[0]
+    return min((math.log10(table.get(token, 1e-9)) + 9 for token in tokens), default=0.0)
+
+
+def looks_english(words: Sequence[str]) -> bool:
+    tokens, _ = flatten(normalise([word for word in words[:500] if word.isalpha()], "en"))
+    total = sum(commonness(token, "en") for token in tokens)
+    return total >= ENGLISH_COMMONNESS * max(len(tokens), 3)

@@ -1,0 +1,21 @@
+"""From one value a row to one value a word."""
+
+import statistics
+from collections.abc import Callable
+
+from torch import Tensor
+
+from asrconf.models.base import Trace
+
+# Values are logarithms, so their product is a sum.
+POOLS: dict[str, Callable[[list[float]], float]] = {
+    "min": min,
+    "mean": statistics.fmean,
+    "product": sum,
+}
+
+
+def pool(trace: Trace, values: Tensor, how: str = "min") -> list[float | None]:
+    """A word that the scorer could not spell has no rows, and gets no value."""
+    listed = values.tolist()
+    return [POOLS[how]([listed[row] for row in rows]) if rows else None for rows in trace.rows]

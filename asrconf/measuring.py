@@ -1,0 +1,34 @@
+"""Every score of every word in one piece of audio."""
+
+from collections.abc import Sequence
+
+from asrconf import rivals
+from asrconf.hearing import Hearing
+from asrconf.measures import MEASURES
+from asrconf.measures.pooling import pool
+from asrconf.transcript import Word
+
+# A score is named `model:measure`, with `/pool` after it unless that is the minimum.
+POOLS = {"posterior": ("min", "product")}
+
+
+def measure(hearing: Hearing, words: Sequence[str]) -> list[Word]:
+    """The words with their scores, their alternatives, and their times in the piece."""
+    traces = {model: model.force(encoded, words) for model, encoded in hearing.items()}
+    columns = {}
+    for model, trace in traces.items():
+        for name, function in MEASURES.items():
+            values = function(trace)
+            for how in POOLS.get(name, ("min",)):
+                key = f"{model.name}:{name}" + ("" if how == "min" else f"/{how}")
+                columns[key] = pool(trace, values, how)
+        columns[f"{model.name}:duration"] = [span and span[1] - span[0] for span in trace.spans]
+    clocks = [traces[model] for model in sorted(traces, key=lambda model: not model.synchronous)]
+    measured = []
+    for index, (contested, alternatives) in enumerate(rivals.contest(traces)):
+        scores = {key: v for key, values in columns.items() if (v := values[index]) is not None}
+        start, end = next(filter(None, (trace.spans[index] for trace in clocks)), (None, None))
+        # Six digits survive the result file, so a stored score gives the same confidence.
+        rounded = {key: float(f"{value:.6g}") for key, value in (scores | contested).items()}
+        measured.append(Word(words[index], start, end, scores=rounded, alternatives=alternatives))
+    return measured

@@ -1,0 +1,58 @@
+"""Putting what was measured, piece by piece, back onto the user's words."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH, Seconds, Span, Utterance, Word
+
+
+def shift(word: Word, offset: Seconds) -> Word:
+    if word.start is None or word.end is None:
+        return word
+    return replace(word, start=word.start + offset, end=word.end + offset)
+
+
+def merge(
+    utterance: Utterance, speech: Sequence[str], measured: Mapping[int, Word], span: Span
+) -> Utterance:
+    """The user's spelling, times and confidence, with our scores. `measured` is by word index."""
+    ours = [
+        measured.get(index) or Word("", scores={NO_SPEECH: 1.0} if spoken else {})
+        for index, spoken in enumerate(speech)
+    ]
+    words = []
+    for word, our, times in zip(utterance.words or (), ours, _times(ours, span), strict=True):
+        # In a file that we flagged before, `confidence` is ours and not the engine's.
+        own = word.confidence if utterance.calibrated is None else None
+        engine = word.scores.get(ENGINE_CONFIDENCE, own)
+        scores = {**our.scores, **({} if engine is None else {ENGINE_CONFIDENCE: engine})}
+        start, end = times if word.start is None or word.end is None else (word.start, word.end)
+        words.append(replace(our, text=word.text, start=start, end=end, scores=scores))
+    start, end = span
+    return replace(
+        utterance, words=tuple(words), start=start, end=end, confidence=None, calibrated=None
+    )
+
+
+def _times(words: Sequence[Word], span: Span) -> list[Span]:
+    """Times that never run backwards. Words with none share the gap that they stand in."""
+    times: list[Span] = []
+    for timed, group in itertools.groupby(words, lambda word: word.start is not None):
+        run = list(group)
+        now = times[-1][1] if times else span[0]
+        if timed:
+            for word in run:
+                start = max(word.start or 0.0, now)
+                now = max(word.end or 0.0, start)
+                times.append((start, now))
+            continue
+        after = len(times) + len(run)
+        until = max(now, span[1] if after == len(words) else words[after].start or 0.0)
+        # What is not spoken takes no time, and an opening label waits for its first word.
+        spoken = list(itertools.accumulate((bool(word.scores) for word in run), initial=0))
+        if not times and not spoken[-1] and after < len(words):
+            now = until
+        step = (until - now) / max(spoken[-1], 1)
+        times += itertools.pairwise(now + step * count for count in spoken)
+    return times

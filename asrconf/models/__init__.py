@@ -1,0 +1,46 @@
+"""Model families, told apart by a model's config."""
+
+import importlib
+
+import torch
+
+from asrconf.errors import InputError, first_line
+from asrconf.models import hub
+from asrconf.models.base import Model
+
+# The end of an architecture's name, to its family. Families are slow to import.
+FAMILIES = {
+    "WhisperForConditionalGeneration": "whisper.Whisper",
+    "ForCTC": "ctc.CTC",
+}
+
+
+def load(name: str, device: str = "auto") -> Model:
+    """A model by its Hugging Face name or its folder."""
+    place = _device(device)
+    folder = hub.locate(name)
+    try:
+        config = hub.read_settings(folder / "config.json")
+        architecture = (config.get("architectures") or ["no architecture"])[0]
+        family = next((path for end, path in FAMILIES.items() if architecture.endswith(end)), None)
+        if not family:
+            known = " or ".join(FAMILIES)
+            raise InputError(f"{name}: its config.json names {architecture}; asrconf needs {known}")
+        module, _, class_name = family.partition(".")
+        return getattr(importlib.import_module(f"{__name__}.{module}"), class_name)(
+            name, folder, place
+        )
+    except InputError:
+        raise
+    except Exception as error:  # a damaged model can fail anywhere in three libraries
+        raise InputError(f"{name}: the model cannot be loaded ({first_line(error)})") from error
+
+
+def _device(name: str) -> torch.device:
+    if name not in ("auto", "cpu", "cuda"):
+        raise InputError(f"unknown device {name!r}; choose from auto, cpu, cuda")
+    if name != "cpu" and torch.cuda.is_available():
+        return torch.device("cuda")
+    if name == "cuda":
+        raise InputError("--device cuda: PyTorch finds no GPU here; use --device cpu")
+    return torch.device("cpu")

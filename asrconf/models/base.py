@@ -1,0 +1,103 @@
+"""What every model family offers, and what a forced pass leaves behind."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from asrconf.matching import Match, match
+from asrconf.transcript import Seconds, Span, Word
+
+
+@dataclass
+class Encoded:
+    """A clip as one model heard it."""
+
+    states: Tensor  # [frames, width]
+    seconds: Seconds
+    language: str = "en"
+    heard: tuple[Word, ...] = ()  # the model's own transcript, once generated
+    stored: Path | None = None  # its file in a cache
+    memo: Any = field(default=None, repr=False)  # work that a family shares between passes
+
+    def match(self, words: Sequence[str]) -> list[Match]:
+        """What the model itself heard in each word's place."""
+        return match(words, [word.text for word in self.heard], self.language)
+
+
+@dataclass
+class Trace:
+    """Words forced through a model. A row is a token, or for CTC a frame of the forced path."""
+
+    words: Sequence[str]
+    spans: Sequence[Span | None]  # each word's place in the clip, if the model could spell it
+    ids: Tensor  # [rows]
+    owners: Tensor  # [rows]: the index of the row's word, or -1 for punctuation and silence
+    states: Tensor  # [rows, width]
+    head: Callable[[Tensor], Tensor]  # states to log-probabilities, [rows, vocabulary]
+    encoded: Encoded
+
+    @cached_property
+    def log_probs(self) -> Tensor:
+        return self.head(self.states)
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        return self.encoded.match(self.words)
+
+    @cached_property
+    def rows(self) -> list[list[int]]:
+        """The rows of each word."""
+        rows: list[list[int]] = [[] for _ in self.words]
+        for row, owner in enumerate(self.owners.tolist()):
+            if owner >= 0:
+                rows[owner].append(row)
+        return rows
+
+
+class Model(ABC):
+    """A recogniser. Models exchange words, never tokens."""
+
+    # The languages that the model knows, or None if it does not say.
+    languages: frozenset[str] | None = None
+    # Whether to pad each clip to the length the model was trained on, if it has one.
+    full_window = False
+    # Whether it writes frame by frame, so that its times are exact and it skips no speech.
+    synchronous = False
+    # The weight of its log-odds beside another model's. Below 1 for one that is too sure.
+    trust = 1.0
+
+    def __init__(self, name: str, folder: Path, device: torch.device) -> None:
+        self.name = name
+        self.folder = folder
+        self.device = device
+
+    @abstractmethod
+    def encode(self, samples: np.ndarray) -> Encoded:
+        """Run the encoder over at most 30 s of 16 kHz audio."""
+
+    @abstractmethod
+    def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
+        """The greedy transcript of each clip, with the model's own word confidence."""
+
+    @abstractmethod
+    def force(self, encoded: Encoded, words: Sequence[str]) -> Trace:
+        """Pass the given words through the model. An empty string is a word to skip."""
+
+    def propose(self, trace: Trace) -> list[list[str]]:
+        """For each word, others that the model could have written there."""
+        return [[match.spelling] for match in trace.matches]
+
+    @abstractmethod
+    def weigh(self, trace: Trace, word: int, rivals: Sequence[str]) -> list[float]:
+        """The log-odds of each rival against the word in its place. An empty rival deletes it."""
+
+    def detect_language(self, encoded: Encoded) -> dict[str, float]:
+        """The probability of each language, for a model that can tell."""
+        return {}

@@ -1,0 +1,246 @@
+"""Whisper, of any size, as a scorer and a generator."""
+
+import math
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import tokenizers
+import torch
+from torch import Tensor
+
+from asrconf import text
+from asrconf.audio import RATE
+from asrconf.models import hub
+from asrconf.models.base import Encoded, Model, Trace
+from asrconf.models.whisper_network import FRAME_SAMPLES, KeysValues, Memory, Network
+from asrconf.restyling import restyle
+from asrconf.transcript import Span, Word
+
+FRAME_SECONDS = FRAME_SAMPLES / RATE
+# Scripts that Whisper spells byte by byte need this many; English needs about five.
+TOKENS_PER_SECOND = 35
+LOOP_TOKENS = 24
+UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km", "bo"}
+PROPOSALS = 8
+LEAST_PROPOSAL = 1e-3
+# The log-probability that we grant each of a rival's tokens that the pass did not predict.
+UNSEEN_TOKEN = -1.0
+
+
+class Whisper(Model):
+    def __init__(self, name: str, folder: Path, device: torch.device) -> None:
+        super().__init__(name, folder, device)
+        config = hub.read_settings(folder / "config.json")
+        settings = config | hub.read_settings(folder / "generation_config.json")
+        self.network = Network(config, hub.read_weights(folder)).to(device)
+        self.tokenizer = _tokenizer(folder)
+        self.end = self._special("endoftext")
+        self.language_ids = {
+            token.strip("<|>"): index for token, index in settings.get("lang_to_id", {}).items()
+        }
+        if not self.language_ids and config["vocab_size"] > 51_864:  # the English-only size
+            marks = range(self._special("startoftranscript") + 1, self._special("translate"))
+            self.language_ids = {self.tokenizer.id_to_token(i).strip("<|>"): i for i in marks}
+        self.languages = frozenset(self.language_ids or ["en"])
+        self.suppressed = [i for i in settings.get("suppress_tokens") or () if i < self.end]
+        layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
+        upper_half = [(d, h) for d in range(layers // 2, layers) for h in range(heads)]
+        listed = [(d, h) for d, h in settings.get("alignment_heads") or () if d < layers]
+        self.timing_heads = listed or upper_half
+
+    def encode(self, samples: np.ndarray) -> Encoded:
+        waveform = torch.from_numpy(samples).to(self.device)
+        return Encoded(self.network.encoder(waveform, self.full_window), len(samples) / RATE)
+
+    def detect_language(self, encoded: Encoded) -> dict[str, float]:
+        if not self.language_ids:
+            return {}
+        start = self._tensor([[self._special("startoftranscript")]])
+        states, _, _ = self.network.decoder(start, [self._memory(encoded)])
+        table = self.network.decoder.embed_tokens.weight[list(self.language_ids.values())]
+        return dict(zip(self.language_ids, (table @ states[0, 0]).softmax(0).tolist(), strict=True))
+
+    def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
+        tokens: list[list[int]] = [[] for _ in batch]
+        probabilities: list[list[float]] = [[] for _ in batch]
+        ids = self._tensor([self._prompt(encoded.language) for encoded in batch])
+        room = self.network.decoder.positions - ids.shape[1]
+        active = list(range(len(batch)))
+        past: list[KeysValues] = []
+        while active:
+            memories = [self._memory(batch[clip]) for clip in active]
+            states, past, _ = self.network.decoder(ids, memories, past)
+            logits = self.network.decoder.logits(states[:, -1])[:, : self.end + 1]
+            logits[:, self.suppressed] = -torch.inf
+            top, ids = logits.softmax(1).max(1, keepdim=True)
+            going = []
+            for row, clip in enumerate(active):
+                if (token := int(ids[row])) == self.end:
+                    continue
+                tokens[clip].append(token)
+                probabilities[clip].append(float(top[row]))
+                if repeats := _repeats(tokens[clip]):
+                    del tokens[clip][-repeats:]
+                elif len(tokens[clip]) < min(room, TOKENS_PER_SECOND * (batch[clip].seconds + 1)):
+                    going.append(row)
+            if len(going) < len(active):
+                active, ids = [active[row] for row in going], ids[going]
+                past = [(keys[going], values[going]) for keys, values in past]
+        return [self._words(*clip) for clip in zip(tokens, probabilities, strict=True)]
+
+    def force(self, encoded: Encoded, words: Sequence[str]) -> Trace:
+        heard = [word.text for word in encoded.heard]
+        line, places = text.join(restyle(words, heard, encoded.match(words)))
+        lead = " " if encoded.language not in UNSPACED_LANGUAGES and line else ""
+        cores = [
+            text.core(lead + line, start + len(lead), end + len(lead)) for start, end in places
+        ]
+        tokenized = self.tokenizer.encode(lead + line, add_special_tokens=False)
+        ids = [*tokenized.ids, self.end]
+        states, attention = self._decode(encoded, ids)
+        edges = _token_edges(attention) * FRAME_SECONDS
+        owned = text.overlapping(cores, tokenized.offsets)
+        spans: list[Span | None] = [
+            (float(edges[rows[0]]), float(edges[rows[-1] + 1])) if rows else None for rows in owned
+        ]
+        # A token that holds two words, as in Chinese, gets a row for each.
+        pairs = [(row, word) for word, rows in enumerate(owned) for row in rows]
+        pairs += [(row, -1) for row in set(range(len(ids))) - {row for row, _ in pairs}]
+        rows, owners = self._tensor(sorted(pairs)).T
+        return Trace(
+            words, spans, self._tensor(ids)[rows], owners, states[rows], self._head, encoded
+        )
+
+    def propose(self, trace: Trace) -> list[list[str]]:
+        proposals = super().propose(trace)
+        for found, rows in zip(proposals, trace.rows, strict=True):
+            ids = trace.ids[rows].tolist()
+            for place, row in enumerate(rows):
+                top = trace.log_probs[row].topk(PROPOSALS)
+                for token in top.indices[top.values.exp() > LEAST_PROPOSAL].tolist():
+                    # A runner-up ends the word, or takes one token's place in it.
+                    found.append(self.tokenizer.decode([*ids[:place], token]))
+                    found.append(self.tokenizer.decode([*ids[:place], token, *ids[place + 1 :]]))
+        return proposals
+
+    def weigh(self, trace: Trace, word: int, rivals: Sequence[str]) -> list[float]:
+        """Read off the pass already made, as far as the token at which a rival parts from it."""
+        rows = trace.rows[word]
+        following = next((later[0] for later in trace.rows[word + 1 :] if later), -1)
+        ids, table = trace.ids[rows].tolist(), trace.log_probs[rows[0] : rows[-1] + 2]
+        forced = [float(table[place, token]) for place, token in enumerate(ids)]
+        lead = " " if self.tokenizer.decode(ids[:1]).startswith(" ") else ""
+
+        def likelihood(spelling: str) -> float:
+            tokens = self.tokenizer.encode(lead + spelling, add_special_tokens=False).ids
+            if not spelling:
+                tokens = [int(trace.ids[following])]
+            shared = len(os.path.commonprefix([tokens, ids]))
+            if shared == len(tokens):  # the word's start: it wins by the word not going on
+                going_on = min(sum(forced[shared : shared + 1]), -1e-6)
+                return sum(forced[:shared]) + math.log(-math.expm1(going_on))
+            parting = float(table[shared, tokens[shared]])
+            return sum(forced[:shared]) + parting + UNSEEN_TOKEN * (len(tokens) - shared - 1)
+
+        def either_case(spelling: str) -> float:
+            return float(np.logaddexp.reduce([*map(likelihood, {spelling, spelling.capitalize()})]))
+
+        return [either_case(rival) - sum(forced) for rival in rivals]
+
+    def _decode(self, encoded: Encoded, ids: list[int]) -> tuple[Tensor, Tensor]:
+        """The state that predicts each token, and its attention to the clip's frames."""
+        prompt, memory = self._prompt(encoded.language), self._memory(encoded)
+        room, first = self.network.decoder.positions - len(prompt), len(prompt) - 1
+        frames = max(1, int(encoded.seconds / FRAME_SECONDS))
+        states, attention = [], []
+        # Text too long for the decoder's positions goes through in parts.
+        for start in range(0, len(ids), room):
+            fed = self._tensor([prompt + ids[start : start + room][:-1]])
+            top, _, queries = self.network.decoder(fed, [memory])
+            states.append(top[0, first:])
+            products = [
+                queries[d][0, h, first:] @ memory.layers[d][0][0, h, :frames].T
+                for d, h in self.timing_heads
+            ]
+            attention.append((torch.stack(products) / queries[0].shape[-1] ** 0.5).softmax(2))
+        return torch.cat(states), torch.cat(attention, 1)
+
+    def _head(self, states: Tensor) -> Tensor:
+        return self.network.decoder.logits(states)[:, : self.end + 1].log_softmax(1)
+
+    def _memory(self, encoded: Encoded) -> Memory:
+        if encoded.memo is None:
+            bias = self.network.encoder.bias(encoded.states)
+            encoded.memo = self.network.decoder.remember(encoded.states, bias)
+        return encoded.memo
+
+    def _words(self, tokens: list[int], probabilities: list[float]) -> tuple[Word, ...]:
+        """Words with their mean token probability, which is what Whisper programs report."""
+        line = self.tokenizer.decode(tokens)
+        # A token that ends inside a character decodes to a stand-in for that character.
+        prefixes = [self.tokenizer.decode(tokens[:count]) for count in range(len(tokens) + 1)]
+        offsets = [
+            (len(before.rstrip("\ufffd")), len(after))
+            for before, after in zip(prefixes, prefixes[1:], strict=False)
+        ]
+        units = text.locate(line)
+        cores = [text.core(line, *unit) for unit in units]
+        return tuple(
+            Word(line[slice(*unit)], confidence=_mean([probabilities[row] for row in rows]))
+            for unit, rows in zip(units, text.overlapping(cores, offsets), strict=True)
+        )
+
+    def _prompt(self, language: str) -> list[int]:
+        task = []
+        if self.language_ids:
+            task = [self.language_ids[language], self._special("transcribe")]
+        return [self._special("startoftranscript"), *task, self._special("notimestamps")]
+
+    def _special(self, name: str) -> int:
+        return self.tokenizer.token_to_id(f"<|{name}|>")
+
+    def _tensor(self, values: Sequence[object]) -> Tensor:
+        return torch.tensor(values, device=self.device)
+
+
+def _tokenizer(folder: Path) -> tokenizers.Tokenizer:
+    if (folder / "tokenizer.json").is_file():
+        tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+    else:
+        from transformers import AutoTokenizer  # slow to import, and few models need it
+
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False).backend_tokenizer
+    tokenizer.encode_special_tokens = True  # "<|endoftext|>" in a transcript is text
+    return tokenizer
+
+
+def _mean(values: list[float]) -> float | None:
+    return sum(values) / len(values) if values else None
+
+
+def _repeats(tokens: list[int]) -> int:
+    """If decoding is stuck in a loop, the number of tokens after its first round."""
+    for period in range(1, len(tokens) // 3 + 1):
+        length = period * max(3, -(-LOOP_TOKENS // period))
+        if length <= len(tokens) and tokens[-length:-period] == tokens[period - length :]:
+            return length - period
+    return 0
+
+
+def _token_edges(attention: Tensor) -> np.ndarray:
+    """The frame at which each token starts, by time warping over [heads, tokens, frames]."""
+    spread = attention.std(1, keepdim=True, correction=0) + 1e-9
+    gain = ((attention - attention.mean(1, keepdim=True)) / spread).mean(0).double().cpu().numpy()
+    totals = np.pad(gain.cumsum(1), ((0, 0), (1, 0)))
+    # best[f] is the gain of the tokens so far if the next one starts at frame f.
+    best = np.zeros(totals.shape[1])
+    starts = []
+    for total in totals:
+        starts.append(best - total)
+        best = np.maximum.accumulate(starts[-1]) + total
+    edges = [len(best) - 1]
+    for start in reversed(starts):
+        edges.append(int(start[: edges[-1] + 1].argmax()))
+    return np.array(edges[::-1])

@@ -1,0 +1,205 @@
+"""Whisper's network, with an encoder that spends its time on the clip and not on padding.
+
+Whisper always hears 30 s, mostly padding. Cut the padding off and its decoder loops, since it
+finds the end of speech by looking there. So we keep a few padding frames, spread over the rest
+of the window, and weight each in attention by the number of frames that it stands for.
+
+The parameters have the names that Hugging Face checkpoints use.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from torchaudio.functional import melscale_fbanks
+
+from asrconf.audio import RATE
+
+FRAME_SAMPLES = 320
+MARGIN_FRAMES = 24
+STAND_IN_FRAMES = 40
+FEW_ROWS = 16
+
+KeysValues = tuple[Tensor, Tensor]  # each [batch, heads, positions, head width]
+
+
+@dataclass
+class Memory:
+    """One clip as the decoder attends to it."""
+
+    layers: list[KeysValues]
+    bias: Tensor  # [1, frames]
+
+
+def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    rows = x.flatten(0, -2)
+    if len(rows) > FEW_ROWS or x.is_cuda:
+        return F.linear(x, weight, bias)
+    # With few rows, as in decoding, the CPU kernel is twice as fast this way round.
+    product = (weight @ rows.T).T.contiguous().unflatten(0, x.shape[:-1])
+    return product if bias is None else product + bias
+
+
+class Linear(nn.Linear):
+    def forward(self, x: Tensor) -> Tensor:
+        return _linear(x, self.weight, self.bias)
+
+
+class Attention(nn.Module):
+    def __init__(self, width: int, heads: int) -> None:
+        super().__init__()
+        self.heads = heads
+        self.q_proj = Linear(width, width)
+        self.k_proj = Linear(width, width, bias=False)
+        self.v_proj = Linear(width, width)
+        self.out_proj = Linear(width, width)
+
+    def queries(self, x: Tensor) -> Tensor:
+        return self._split(self.q_proj(x))
+
+    def keys_values(self, x: Tensor) -> KeysValues:
+        return self._split(self.k_proj(x)).contiguous(), self._split(self.v_proj(x)).contiguous()
+
+    def merge(self, attended: Tensor) -> Tensor:
+        return self.out_proj(attended.transpose(1, 2).flatten(2))
+
+    def _split(self, x: Tensor) -> Tensor:
+        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+
+
+class Layer(nn.Module):
+    def __init__(self, config: dict[str, Any], stack: str) -> None:
+        super().__init__()
+        width, heads = config["d_model"], config[f"{stack}_attention_heads"]
+        self.self_attn = Attention(width, heads)
+        self.self_attn_layer_norm = nn.LayerNorm(width)
+        if stack == "decoder":
+            self.encoder_attn = Attention(width, heads)
+            self.encoder_attn_layer_norm = nn.LayerNorm(width)
+        self.fc1 = Linear(width, config[f"{stack}_ffn_dim"])
+        self.fc2 = Linear(config[f"{stack}_ffn_dim"], width)
+        self.final_layer_norm = nn.LayerNorm(width)
+
+    def feed_forward(self, x: Tensor) -> Tensor:
+        return x + self.fc2(F.gelu(self.fc1(self.final_layer_norm(x))))
+
+
+class Stack(nn.Module):
+    def __init__(self, config: dict[str, Any], stack: str, positions: int) -> None:
+        super().__init__()
+        self.positions = positions
+        self.embed_positions = _table(positions, config["d_model"])
+        self.layers: Any = nn.ModuleList(
+            Layer(config, stack) for _ in range(config[f"{stack}_layers"])
+        )
+        self.layer_norm = nn.LayerNorm(config["d_model"])
+
+
+def _table(rows: int, width: int) -> nn.Embedding:
+    # Random initial values would be thrown away, and drawing them imports half of torch.
+    return nn.Embedding.from_pretrained(torch.empty(rows, width))
+
+
+class Encoder(Stack):
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__(config, "encoder", config["max_source_positions"])
+        width, bins = config["d_model"], config["num_mel_bins"]
+        self.conv1 = nn.Conv1d(bins, width, 3, padding=1)
+        self.conv2 = nn.Conv1d(width, width, 3, stride=2, padding=1)
+        with torch.device("cpu"):
+            self.filters = melscale_fbanks(201, 0, RATE / 2, bins, RATE, "slaney", "slaney").T
+
+    def forward(self, samples: Tensor, full_window: bool = False) -> Tensor:
+        """[samples] to [frames, width]."""
+        frames = len(samples) // FRAME_SAMPLES + MARGIN_FRAMES
+        if full_window or frames + STAND_IN_FRAMES >= self.positions:
+            frames = self.positions
+        x = F.gelu(self.conv2(F.gelu(self.conv1(self._log_mel(samples, frames))))).T
+        if frames < self.positions:
+            # The convolutions' own zero padding belongs in the last frame of the window alone.
+            x = torch.cat([x[:-1], x[-2].expand(STAND_IN_FRAMES, -1), x[-1:]])
+        edges = self._edges(len(x))
+        x = (x + self.embed_positions((edges[:-1] + edges[1:]).to(x.device) // 2))[None]
+        bias = self.bias(x[0])
+        for layer in self.layers:
+            attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
+            heard = F.scaled_dot_product_attention(
+                attention.queries(y), *attention.keys_values(y), attn_mask=bias
+            )
+            x = layer.feed_forward(x + attention.merge(heard))
+        return self.layer_norm(x)[0]
+
+    def bias(self, states: Tensor) -> Tensor:
+        """[1, frames]: the log of the number of frames that each one stands for."""
+        return self._edges(len(states)).diff().log()[None].to(states)
+
+    def _edges(self, frames: int) -> Tensor:
+        """Frame i stands for the window's positions from edges[i] up to edges[i + 1]."""
+        # Stand-ins lie closest just after the clip, where the model looks most.
+        share = (torch.arange(frames + 1) - (frames - 1 - STAND_IN_FRAMES)) / STAND_IN_FRAMES
+        skipped = (self.positions - frames) * share.clamp(0, 1) ** 2
+        return torch.arange(frames + 1) + skipped.long()
+
+    def _log_mel(self, samples: Tensor, frames: int) -> Tensor:
+        padded = F.pad(samples, (0, frames * FRAME_SAMPLES - len(samples)))
+        window = torch.hann_window(400, device=samples.device)
+        power = torch.stft(padded, 400, 160, window=window, return_complex=True)[:, :-1].abs() ** 2
+        mel = (self.filters.to(samples.device) @ power).clamp(min=1e-10).log10()
+        return (mel.maximum(mel.max() - 8) + 4) / 4
+
+
+class Decoder(Stack):
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__(config, "decoder", config["max_target_positions"])
+        self.embed_tokens = _table(config["vocab_size"], config["d_model"])
+
+    def remember(self, states: Tensor, bias: Tensor) -> Memory:
+        return Memory([layer.encoder_attn.keys_values(states[None]) for layer in self.layers], bias)
+
+    def forward(
+        self, ids: Tensor, memories: Sequence[Memory], past: Sequence[KeysValues] = ()
+    ) -> tuple[Tensor, list[KeysValues], list[Tensor]]:
+        """Decode [batch, tokens]; after a `past`, one token at a time.
+
+        Returns the top states, the past for the next call, and each layer's queries to the audio.
+        """
+        done = past[0][0].shape[2] if past else 0
+        x = self.embed_tokens(ids) + self.embed_positions.weight[done : done + ids.shape[1]]
+        present, asked = [], []
+        for depth, layer in enumerate(self.layers):
+            attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
+            keys, values = attention.keys_values(y)
+            if past:
+                keys = torch.cat([past[depth][0], keys], 2)
+                values = torch.cat([past[depth][1], values], 2)
+            present.append((keys, values))
+            read = F.scaled_dot_product_attention(
+                attention.queries(y), keys, values, is_causal=not past
+            )
+            x = x + attention.merge(read)
+            asked.append(layer.encoder_attn.queries(layer.encoder_attn_layer_norm(x)))
+            # Clip by clip, so that none is padded to the length of another.
+            heard = [
+                F.scaled_dot_product_attention(query, *memory.layers[depth], attn_mask=memory.bias)
+                for query, memory in zip(asked[-1].split(1), memories, strict=True)
+            ]
+            x = layer.feed_forward(x + layer.encoder_attn.merge(torch.cat(heard)))
+        return self.layer_norm(x), present, asked
+
+    def logits(self, states: Tensor) -> Tensor:
+        return _linear(states, self.embed_tokens.weight)
+
+
+class Network(nn.Module):
+    def __init__(self, config: dict[str, Any], weights: dict[str, Tensor]) -> None:
+        super().__init__()
+        with torch.device("meta"):
+            self.encoder = Encoder(config)
+            self.decoder = Decoder(config)
+        named = {name.removeprefix("model."): value.float() for name, value in weights.items()}
+        named.pop("proj_out.weight", None)  # tied to the token table
+        self.load_state_dict(named, assign=True)
+        self.requires_grad_(False)

@@ -1,0 +1,151 @@
+"""The one scoring path: audio and words in, the same words with scores and times out."""
+
+import functools
+import itertools
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from asrconf import hearing
+from asrconf.audio import Recording
+from asrconf.errors import InputError
+from asrconf.measuring import measure
+from asrconf.merging import merge, shift
+from asrconf.models.base import Model
+from asrconf.parallel import parallel_map
+from asrconf.planning import Piece, Plan, speech
+from asrconf.transcript import Utterance
+
+Progress = Callable[[float], None]  # takes the share of the work that is done
+
+log = logging.getLogger(__name__)
+
+
+class Scorer:
+    """Forces transcripts through models. The first model transcribes where there is none."""
+
+    def __init__(self, models: Sequence[Model], cache: Path | None = None) -> None:
+        self.models = models
+        self.cache = cache
+        self._languages: set[str] = set()
+
+    def score(
+        self, items: Sequence[Sequence[Utterance]], progress: Progress | None = None
+    ) -> Iterator[list[Utterance] | InputError]:
+        """One result an item, in order; a bad item gives its error and the rest go on.
+
+        An item is one or more transcripts of the same audio, which each model encodes once.
+        """
+        for plan in self._run(items, progress, force=True):
+            if isinstance(plan, InputError):
+                yield plan
+            else:
+                yield [_result(plan, version) for version in range(len(plan.versions))]
+
+    def transcribe(
+        self, utterances: Sequence[Utterance], progress: Progress | None = None
+    ) -> Iterator[Utterance | InputError]:
+        """The first model's words and its own confidence, with no scores."""
+        items = [[replace(utterance, words=None)] for utterance in utterances]
+        for plan in self._run(items, progress, force=False):
+            yield plan if isinstance(plan, InputError) else _transcribed(plan, 0)
+
+    def language_code(self, language: str) -> str:
+        """The scorers' name for a language: "zh" for "zh-CN"."""
+        code = language.lower().replace("_", "-").partition("-")[0]
+        if not any(hearing.knows(model, code) for model in self.models):
+            known = sorted({known for model in self.models for known in model.languages or ()})
+            raise InputError(f"no scorer knows the language {language!r}; try {' '.join(known)}")
+        return code
+
+    def _run(
+        self, items: Sequence[Sequence[Utterance]], progress: Progress | None, force: bool
+    ) -> Iterator[Plan | InputError]:
+        waiting: deque[Plan | InputError] = deque()
+        open_recording = functools.lru_cache(maxsize=2)(Recording)
+
+        def pieces() -> Iterator[Piece]:
+            for versions in items:
+                try:
+                    if not versions[0].audio:
+                        raise InputError("names no audio file")
+                    if language := versions[0].language:
+                        code = self.language_code(language)
+                        versions = [replace(version, language=code) for version in versions]
+                    recording = open_recording(versions[0].audio)
+                    plan = Plan(versions, recording, self.models, self.cache)
+                except InputError as error:
+                    waiting.append(error)
+                else:
+                    waiting.append(plan)
+                    yield from plan.pieces
+
+        # Batches ignore where items end, so count off the finished pieces.
+        pieces_done = items_done = 0
+        work = functools.partial(self._work, force=force)
+        for count in itertools.chain(parallel_map(work, hearing.batches(pieces())), [0]):
+            pieces_done += count
+            while waiting and _size(waiting[0]) <= pieces_done:
+                plan = waiting.popleft()
+                pieces_done, items_done = pieces_done - _size(plan), items_done + 1
+                yield plan if isinstance(plan, InputError) else self._close(plan)
+            if progress and waiting:
+                progress((items_done + pieces_done / _size(waiting[0])) / len(items))
+
+    def _work(self, batch: list[Piece], force: bool) -> int:
+        needed = [piece for piece in batch if piece.transcribe or any(piece.shares)]
+        for piece, heard in zip(needed, hearing.hear(self.models, needed), strict=True):
+            if not heard:
+                continue
+            texts = [tuple(share.values()) for share in piece.shares]
+            if piece.transcribe:
+                piece.heard = next(iter(heard.values())).heard
+                texts.append(tuple(speech(piece.heard, piece.language)))
+            if force:
+                # Engines often agree, and then one pass serves them all.
+                results = {words: measure(heard, words) for words in set(texts) if words}
+                piece.measured = [results.get(words, []) for words in texts]
+            heard.clear()
+        return len(batch)
+
+    def _close(self, plan: Plan) -> Plan | InputError:
+        plan.close()
+        language = plan.pieces[0].language
+        if not language:
+            return plan
+        deaf = [model.name for model in self.models if not hearing.knows(model, language)]
+        if len(deaf) == len(self.models):
+            audio = plan.versions[0].audio
+            return InputError(f"{audio}: no scorer knows the language {language!r}")
+        if language not in self._languages:
+            self._languages.add(language)
+            for name in deaf:
+                log.warning("%s is left out: it does not know the language %r", name, language)
+        return plan
+
+
+def _size(plan: Plan | InputError) -> int:
+    return 0 if isinstance(plan, InputError) else len(plan.pieces)
+
+
+def _transcribed(plan: Plan, version: int) -> Utterance:
+    words = tuple(shift(word, piece.start) for piece in plan.pieces for word in piece.heard)
+    utterance = replace(plan.versions[version], words=words, language=plan.pieces[0].language)
+    return replace(utterance, confidence=None, calibrated=None)
+
+
+def _result(plan: Plan, version: int) -> Utterance:
+    utterance = replace(plan.versions[version], language=plan.pieces[0].language)
+    spoken, heard_by_us = plan.speech[version], utterance.words is None
+    if heard_by_us:
+        utterance = _transcribed(plan, version)
+        spoken = [word for piece in plan.pieces for word in speech(piece.heard, piece.language)]
+    measured, count = {}, itertools.count()
+    for piece in plan.pieces:
+        if piece.measured:
+            words = piece.measured[-1 if heard_by_us else version]
+            indexes = [next(count) for _ in words] if heard_by_us else piece.shares[version]
+            measured |= {i: shift(w, piece.start) for i, w in zip(indexes, words, strict=True)}
+    return merge(utterance, spoken, measured, plan.span)

@@ -1,0 +1,123 @@
+"""Cutting a recording into pieces that a model can hear, and sharing a transcript among them."""
+
+import bisect
+import difflib
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from asrconf.audio import RATE, Recording
+from asrconf.matching import match
+from asrconf.normalising import readings
+from asrconf.transcript import Seconds, Span, Word
+
+LONGEST_UNCUT: Seconds = 20.0
+SHORTEST_PIECE: Seconds = 4.0
+LONGEST_PIECE: Seconds = 15.0
+FRAME: Seconds = 0.02
+PAUSE_FRAMES = 15
+# Fast speech has about 20 letters a second.
+MOST_LETTERS_PER_SECOND = 30
+ANCHOR_WORDS = 5
+
+
+def cut(recording: Recording, start: Seconds, end: Seconds) -> list[Span]:
+    """Pieces that cover the span and meet in its quietest pauses."""
+    edges = [start]
+    while end - edges[-1] > LONGEST_UNCUT:
+        first = edges[-1] + SHORTEST_PIECE
+        levels = _levels(recording.read(first, edges[-1] + LONGEST_PIECE), FRAME)
+        quiet = np.convolve(levels, np.hanning(PAUSE_FRAMES + 2)[1:-1], "valid")
+        # The last of equals, so that digital silence makes long pieces.
+        frame = len(quiet) - 1 - int(quiet[::-1].argmin())
+        edges.append(first + (frame + PAUSE_FRAMES / 2) * FRAME)
+    return list(zip(edges, [*edges[1:], end], strict=True))
+
+
+def is_silent(samples: np.ndarray) -> bool:
+    """Whether there is only silence or steady noise, in which Whisper would make up words."""
+    levels = _levels(samples, 0.05)
+    if len(levels) < 10:
+        return bool(np.abs(samples).max(initial=0) < 1e-4)
+    # The ends are left out because codecs fade them.
+    return bool(levels.max() - np.percentile(levels[1:-1], 10) < 3)
+
+
+def _levels(samples: np.ndarray, frame: Seconds) -> np.ndarray:
+    """Decibels by frame, without the rumble that says nothing of speech."""
+    width = round(frame * RATE)
+    changes = np.diff(samples.astype(np.float64))
+    frames = changes[: len(changes) // width * width].reshape(-1, width)
+    return 10 * np.log10((frames**2).mean(1) + 1e-10)
+
+
+def fits(words: Sequence[str], seconds: Seconds) -> bool:
+    """Whether anyone could say the words in the time."""
+    return sum(map(len, words)) <= MOST_LETTERS_PER_SECOND * (seconds + 1)
+
+
+def place(
+    words: Sequence[str], pieces: Sequence[Span], heard: Sequence[Sequence[Word]], language: str
+) -> list[int | None]:
+    """The piece in which each word is spoken, or None for words that have no time to be."""
+    spoken = [index for index, word in enumerate(words) if word]
+    ours = [words[index] for index in spoken]
+    theirs = [word.text for piece in heard for word in piece]
+    times = [time for pair in zip(pieces, heard, strict=True) for time in _middles(*pair)]
+    bounds = [pieces[0][0], *times, pieces[-1][1]]
+    found: list[Seconds | None] = []
+    done = 0
+    for at, there, length in _anchors(_keys(ours, language), _keys(theirs, language)):
+        between = ours[len(found) : at]
+        found += _spread(between, theirs[done:there], bounds[done : there + 2], language)
+        found += times[there : there + length]
+        done = there + length
+    starts = [start for start, _ in pieces]
+    places: list[int | None] = [None] * len(words)
+    for index, time in zip(spoken, found, strict=True):
+        places[index] = None if time is None else bisect.bisect_right(starts, time) - 1
+    return places
+
+
+def _keys(words: Sequence[str], language: str) -> list[str]:
+    return [" ".join(readings(word, language)[0]) for word in words]
+
+
+def _middles(piece: Span, heard: Sequence[Word]) -> Iterator[Seconds]:
+    start, end = piece
+    for index, word in enumerate(heard):
+        if word.start is None or word.end is None:
+            yield start + (end - start) * (index + 0.5) / len(heard)
+        else:
+            yield start + (word.start + word.end) / 2
+
+
+def _anchors(ours: list[str], theirs: list[str]) -> Iterator[tuple[int, int, int]]:
+    """Runs of words in common: our index, their index and the length. The last is empty."""
+    # Edit distance is fast, but scatters short matches over a missing passage. So it gives
+    # only the long runs, and difflib, which takes the longest first, searches between them.
+    blocks = Levenshtein.opcodes(ours, theirs).as_matching_blocks()
+    at = there = 0
+    for block in (block for block in blocks if block.size >= ANCHOR_WORDS or not block.size):
+        matcher = difflib.SequenceMatcher(None, ours[at : block.a], theirs[there : block.b])
+        for a, b, size in matcher.get_matching_blocks():
+            if size > 1:
+                yield at + a, there + b, size
+        yield block.a, block.b, block.size
+        at, there = block.a + block.size, block.b + block.size
+
+
+def _spread(
+    words: Sequence[str], heard: Sequence[str], times: Sequence[Seconds], language: str
+) -> list[Seconds | None]:
+    """Times for the words between two anchors. `times` are the heard words' and the anchors'."""
+    known: list[Seconds | None] = [
+        times[found.heard[0] + 1] if found.heard else None
+        for found in match(words, heard, language)
+    ]
+    if not words or not fits(words, times[-1] - times[0]):
+        return known
+    places = [index for index, time in enumerate(known) if time is not None]
+    values = [times[0], *(time for time in known if time is not None), times[-1]]
+    return np.interp(range(len(words)), [-1, *places, len(words)], values).tolist()

@@ -1,0 +1,89 @@
+"""Splitting text into words, and telling speech from what is written around it."""
+
+import bisect
+import itertools
+from collections.abc import Sequence
+
+import regex
+
+Offsets = tuple[int, int]
+
+# Scripts written without spaces, whose unit is the character with its marks.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+_SPOKEN = r"\p{L}\p{N}\p{M}\p{Sc}%&"
+_UNIT = regex.compile(
+    rf"[^\s{_SPOKEN}]*[{_UNSPACED}]\p{{M}}*[^\s{_SPOKEN}\p{{Ps}}\p{{Pi}}]*|[^\s{_UNSPACED}]+"
+)
+_CORE = regex.compile(rf"[\p{{L}}\p{{N}}\p{{Sc}}%&](?:.*[{_SPOKEN}])?", regex.DOTALL)
+_TIGHT = regex.compile(rf"[{_UNSPACED}\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]")
+_MARKUP = r"</?[a-zA-Z][^<>]{0,80}>|<[\d:.]+>|\{\\[^{}]{0,80}\}"
+_SOUNDS = (
+    r"laugh|chuckl|giggl|applau|clap|cheer|music|sigh|cough|sob|gasp|groan|sniff|clears throat"
+    r"|[iu]n(?:audible|intelligible|distinct)|crosstalk|silence|pause|noise|speaking|singing"
+)
+_NOT_SPEECH = regex.compile(
+    rf"""{_MARKUP}
+    | \[[^\[\]]{{0,80}}\]
+    # People also say what stands in round brackets, so these must name a sound.
+    | [(*] (?:\w+\ ){{0,2}} (?i:{_SOUNDS.replace(" ", "[ ]")}) \w* (?:\ \w+){{0,2}} [)*]
+    | (?<!\S) (?i:speaker) [ _]? \w{{1,3}} :
+    # A name and a colon open a turn.
+    | (?<=^|\n\ |>>\ |^-\ |\]\ ) \p{{Lu}}[\w.'-]* (?:\ [\p{{Lu}}\d][\w.'-]*)? : (?!\S)
+    | \d\d?:\d\d:\d\d(?:[.,]\d+)? | \(\d\d?:\d\d\)
+    """,
+    regex.VERBOSE,
+)
+
+
+def locate(line: str) -> list[Offsets]:
+    """Where each word of a line lies."""
+    return [match.span() for match in _UNIT.finditer(line)]
+
+
+def split(line: str) -> list[str]:
+    return _UNIT.findall(line)
+
+
+def core(line: str, start: int = 0, end: int | None = None) -> Offsets:
+    """Where a word lies without the punctuation around it; empty if that leaves nothing."""
+    match = _CORE.search(line, start, end)
+    return match.span() if match else (start, start)
+
+
+def bare(word: str) -> str:
+    return word[slice(*core(word))]
+
+
+def separators(words: Sequence[str]) -> list[str]:
+    """What goes before each word in a line: a space, unless its script has none."""
+    gaps, previous = [], ""
+    for word in words:
+        tight = _TIGHT.search(previous) and _TIGHT.search(word)
+        gaps.append(" " if word and previous and not tight else "")
+        previous = word or previous
+    return gaps
+
+
+def join(words: Sequence[str]) -> tuple[str, list[Offsets]]:
+    """A line, and where each word lies in it."""
+    parts = [gap + word for gap, word in zip(separators(words), words, strict=True)]
+    ends = itertools.accumulate(map(len, parts))
+    return "".join(parts), [(end - len(word), end) for word, end in zip(words, ends, strict=True)]
+
+
+def speech(words: Sequence[str]) -> list[str]:
+    """Each word less its markup and punctuation; empty for sounds, speakers' names and symbols."""
+    line, places = join(words)
+    blanked = _NOT_SPEECH.sub(lambda match: "\0" * len(match[0]), line)
+    return [bare(blanked[start:end].replace("\0", "")) for start, end in places]
+
+
+def overlapping(words: Sequence[Offsets], tokens: Sequence[Offsets]) -> list[list[int]]:
+    """For each word, the tokens that share a character with it. Tokens come in order."""
+    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    return [
+        list(range(bisect.bisect_right(ends, start), bisect.bisect_left(starts, end)))
+        if start < end
+        else []
+        for start, end in words
+    ]
