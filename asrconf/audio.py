@@ -1,10 +1,14 @@
 """Decoding any recording to 16 kHz samples."""
 
+import contextlib
 import logging
+import os
+import subprocess
 import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 import av
 import numpy as np
@@ -23,13 +27,14 @@ log = logging.getLogger(__name__)
 class Recording:
     """A decoded recording. A long one waits in a temporary file, so memory stays flat."""
 
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
+    def __init__(self, path: str | Path, allow_commands: bool = False) -> None:
+        """`path` may be a shell command that ends in `|`, as in Kaldi."""
+        self.path = str(path)
         self._store = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115
         self._lock = threading.Lock()
         self._channels = 1
         self._length = 0
-        for block in _decode(self.path):
+        for block in _decode(self.path, allow_commands):
             self._store.write(block.tobytes())
             self._channels = block.shape[1]
             self._length += len(block)
@@ -72,17 +77,32 @@ def _mix(channels: np.ndarray) -> np.ndarray:
     return channels @ (np.where(opposed, -1, 1) / len(energy)).astype(np.float32)
 
 
-def _decode(path: Path) -> Iterator[np.ndarray]:
+@contextlib.contextmanager
+def _open(path: str, allow_commands: bool) -> Iterator[IO[bytes]]:
+    if not path.endswith("|"):
+        if not os.path.isfile(path):
+            raise InputError(f"{path}: no such audio file")
+        if not os.path.getsize(path):
+            raise InputError(f"{path}: the file is empty")
+        with open(path, "rb") as file:
+            yield file
+    elif not allow_commands:
+        raise InputError(f"{path}: is a command; --allow-commands runs it")
+    else:
+        with tempfile.TemporaryFile() as output:
+            if status := subprocess.call(path[:-1], shell=True, stdout=output):
+                raise InputError(f"{path}: the command failed with status {status}")
+            output.seek(0)
+            yield output
+
+
+def _decode(path: str, allow_commands: bool) -> Iterator[np.ndarray]:
     """Blocks of [samples, channels]."""
-    if not path.is_file():
-        raise InputError(f"{path}: no such audio file")
-    if not path.stat().st_size:
-        raise InputError(f"{path}: the file is empty")
     length, not_finite = 0, False
     try:
         # A playlist could name other files or URLs, so FFmpeg gets this file and no protocol.
         with (
-            path.open("rb") as file,
+            _open(path, allow_commands) as file,
             av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore")
             as container,
         ):  # fmt: skip
@@ -94,6 +114,8 @@ def _decode(path: Path) -> Iterator[np.ndarray]:
                 yield np.nan_to_num(block, nan=0.0, posinf=0.0, neginf=0.0)
             stream = container.streams.audio[0]
             promised = float((stream.duration or 0) * (stream.time_base or 0))
+            if _wav_is_cut_off(file):
+                promised = float("inf")
     except (av.FFmpegError, OSError, ValueError) as error:
         if not length:
             raise InputError(f"{path}: not readable as audio ({first_line(error)})") from None
@@ -102,6 +124,15 @@ def _decode(path: Path) -> Iterator[np.ndarray]:
         log.warning("%s: damaged or cut off; using its first %.1f s", path, length / RATE)
     if not_finite:
         log.warning("%s: has samples that are NaN or infinite; they count as silence", path)
+
+
+def _wav_is_cut_off(file: IO[bytes]) -> bool:
+    """FFmpeg takes a short WAV file's length from its size, and so does not notice."""
+    size = os.fstat(file.fileno()).st_size
+    file.seek(0)
+    head = file.read(8)
+    # A WAV file written to a pipe claims 2 GB or more, for want of its length.
+    return head[:4] == b"RIFF" and 1.01 * size + 100 < int.from_bytes(head[4:], "little") < 2e9
 
 
 def _resample(frames: Iterator[av.AudioFrame]) -> Iterator[np.ndarray]:

@@ -46,7 +46,7 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
                 # Joined files carry byte order marks midway, and DOS ended files with Ctrl-Z.
                 line = line.rstrip("\n\x1a\0").lstrip("\ufeff")
                 if "\0" in line:
-                    raise InputError(f"{path}:{number}: not a text file (it holds NUL bytes)")
+                    raise InputError(f"{path}:{number}: not text (it holds NUL bytes)")
                 yield number, line
     except UnicodeError:
         raise InputError(f"{path}: not text in a known encoding; save it as UTF-8") from None

@@ -39,7 +39,9 @@ def fit(
         for inputs in [[*own, ENGINE_CONFIDENCE], own] if panel == panels[0] else [own]:
             table, right = _examples(data, inputs)
             if (rarer := min(right.sum(), (~right).sum())) >= FEWEST_EXAMPLES:
-                fusions.append(_fit(inputs, table, right, rarer >= FEWEST_FOR_NETWORK))
+                # The fallbacks serve other languages, where a plain model strays less.
+                network = rarer >= FEWEST_FOR_NETWORK and panel == panels[0]
+                fusions.append(_fit(inputs, table, right, network))
             elif inputs is own:
                 raise InputError(
                     f"calibrating needs {FEWEST_EXAMPLES} wrong and {FEWEST_EXAMPLES} right words; "

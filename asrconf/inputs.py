@@ -36,7 +36,9 @@ class Inputs:
     is_corpus: bool = True
 
 
-def gather(source: Path, transcript: Path | str | None = None) -> Inputs:
+def gather(
+    source: Path, transcript: Path | str | None = None, allow_commands: bool = False
+) -> Inputs:
     """A transcript is a file, or as a string the words themselves."""
     if not source.exists():
         raise InputError(f"{source}: no such file or folder")
@@ -46,6 +48,8 @@ def gather(source: Path, transcript: Path | str | None = None) -> Inputs:
     if source.is_dir() and not (source / "wav.scp").exists():
         inputs = _folder(source, transcript)
     elif transcript is None:
+        if source.is_dir() and not allow_commands:
+            kaldi.refuse_commands(source)
         utterances = read_corpus(source)
         files = [*source.iterdir()] if source.is_dir() else [source]
         files += [Path(utterance.audio) for utterance in utterances if utterance.audio]

@@ -8,6 +8,7 @@ from asrconf.normalising import flatten, normalise, readings
 
 # Running English averages about 5.7, and other languages read as English about 3.
 ENGLISH_COMMONNESS = 4.3
+LEAST_COMMONNESS = {1: 6.0, 2: 5.3, 3: 3.5}  # by a word's length
 
 
 @functools.lru_cache(maxsize=3)
@@ -25,6 +26,12 @@ def commonness(word: str, language: str) -> float:
         return 5.0
     tokens = readings(word, language)[0]
     return min((math.log10(table.get(token, 1e-9)) + 9 for token in tokens), default=0.0)
+
+
+def is_word(token: str, language: str) -> bool:
+    """The frequency lists also hold initials and fragments, so short words must be common."""
+    least = LEAST_COMMONNESS.get(len(token), 2.0) if token.islower() else 2.0
+    return commonness(token, language) >= least
 
 
 def looks_english(words: Sequence[str]) -> bool:

@@ -25,10 +25,12 @@ def measure(hearing: Hearing, words: Sequence[str]) -> list[Word]:
         columns[f"{model.name}:duration"] = [span and span[1] - span[0] for span in trace.spans]
     clocks = [traces[model] for model in sorted(traces, key=lambda model: not model.synchronous)]
     measured = []
-    for index, (contested, alternatives) in enumerate(rivals.contest(traces)):
+    for index, contest in enumerate(rivals.contests(traces)):
         scores = {key: v for key, values in columns.items() if (v := values[index]) is not None}
         start, end = next(filter(None, (trace.spans[index] for trace in clocks)), (None, None))
         # Six digits survive the result file, so a stored score gives the same confidence.
-        rounded = {key: float(f"{value:.6g}") for key, value in (scores | contested).items()}
-        measured.append(Word(words[index], start, end, scores=rounded, alternatives=alternatives))
+        rounded = {key: float(f"{value:.6g}") for key, value in (scores | contest.scores).items()}
+        measured.append(
+            Word(words[index], start, end, scores=rounded, alternatives=contest.alternatives)
+        )
     return measured

@@ -5,7 +5,8 @@ they all prefer, whereas a hard but right word only has rivals that each likes a
 """
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,48 +16,59 @@ from asrconf.normalising import readings
 
 # Log-odds are cut here: beyond it they say nothing more, and they must stay finite.
 LIMIT = 30.0
-# What a scorer proposes counts as a word from this Zipf frequency up.
-LEAST_COMMONNESS = 2.0
 ALTERNATIVES = 3
 
 
-def contest(traces: Mapping[Model, Trace]) -> list[tuple[dict[str, float], tuple[str, ...]]]:
-    """For each word, its scores and its best alternatives."""
+@dataclass(frozen=True)
+class Contest:
+    scores: dict[str, float]
+    alternatives: tuple[str, ...]
+
+
+def contests(traces: Mapping[Model, Trace]) -> list[Contest]:
+    """One for each word."""
     proposals = {model: model.propose(trace) for model, trace in traces.items()}
     some = next(iter(traces.values()))
+    language = some.encoded.language
     results = []
     for index, word in enumerate(some.words):
         judges = sorted((m for m in traces if traces[m].rows[index]), key=lambda m: m.name)
-        offers = {m: _rivals(word, proposals[m][index], some.encoded.language) for m in judges}
+        offers = {m.name: _rivals(word, proposals[m][index], language) for m in judges}
         rivals = sorted(set().union(*offers.values()))
         odds = {
-            model: np.clip(
-                model.trust * np.array(model.weigh(traces[model], index, rivals)), -LIMIT, LIMIT
-            )
-            for model in judges
+            m.name: (m.trust * np.array(m.weigh(traces[m], index, rivals))).clip(-LIMIT, LIMIT)
+            for m in judges
         }
-        scores = {}
-        # Scores are by scorer and by pair, so none changes when a further scorer is added.
-        for panel in [*itertools.combinations(judges, 1), *itertools.combinations(judges, 2)]:
-            offered = [any(rival in offers[model] for model in panel) for rival in rivals]
-            votes = np.array([odds[model][offered] for model in panel])
-            name = "+".join(model.name for model in panel)
-            scores[f"{name}:rivals"] = -float(np.logaddexp.reduce(votes.sum(0)))
-            if len(panel) == 2:
-                scores[f"{name}:consensus"] = -float(votes.min(0).max())
-                scores[f"{name}:deletion"] = -float(votes[:, 0].sum())
-                best = votes.sum(0).argmax()
-                scores[f"{name}:split"] = float(votes[0, best] - votes[1, best])
-                scores[f"{name}:common"] = lexicon.commonness(
-                    np.array(rivals)[offered][best], some.encoded.language
-                )
-        ranked = [rivals[i] for i in np.argsort(-sum(odds.values()), kind="stable")] if odds else []
-        results.append((scores, tuple(rival for rival in ranked if rival)[:ALTERNATIVES]))
+        order = np.argsort(-np.sum([*odds.values()], 0), kind="stable") if odds else ()
+        alternatives = tuple(rivals[place] for place in order if rivals[place])[:ALTERNATIVES]
+        results.append(Contest(_scores(rivals, offers, odds, language), alternatives))
     return results
 
 
-def _rivals(word: str, proposals: list[str], language: str) -> set[str]:
+def _rivals(word: str, proposals: Sequence[str], language: str) -> set[str]:
     """The proposals that are real words and sound unlike this one, and no word at all."""
     spoken = {readings(proposal, language)[0] for proposal in proposals}
-    others = {" ".join(tokens) for tokens in spoken.difference(readings(word, language))}
-    return {""} | {r for r in others if lexicon.commonness(r, language) >= LEAST_COMMONNESS}
+    others = spoken.difference(readings(word, language))
+    return {""} | {" ".join(r) for r in others if all(lexicon.is_word(t, language) for t in r)}
+
+
+def _scores(
+    rivals: Sequence[str],
+    offers: Mapping[str, set[str]],
+    odds: Mapping[str, np.ndarray],
+    language: str,
+) -> dict[str, float]:
+    """By scorer and by pair of scorers, so that no score changes when a further one is added."""
+    scores = {}
+    for panel in [*itertools.combinations(odds, 1), *itertools.combinations(odds, 2)]:
+        offered = [i for i, rival in enumerate(rivals) if any(rival in offers[m] for m in panel)]
+        votes = np.array([odds[model][offered] for model in panel])  # [scorers, rivals]
+        name, joint = " + ".join(panel), votes.sum(0)
+        scores[f"{name}:rivals"] = -float(np.logaddexp.reduce(joint))
+        if len(panel) == 2:
+            scores[f"{name}:consensus"] = -float(votes.min(0).max())
+            scores[f"{name}:deletion"] = -float(joint[0])  # the empty rival sorts first
+            best = joint.argmax()
+            scores[f"{name}:split"] = float(votes[0, best] - votes[1, best])
+            scores[f"{name}:common"] = lexicon.commonness(rivals[offered[best]], language)
+    return scores

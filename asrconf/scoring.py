@@ -26,9 +26,12 @@ log = logging.getLogger(__name__)
 class Scorer:
     """Forces transcripts through models. The first model transcribes where there is none."""
 
-    def __init__(self, models: Sequence[Model], cache: Path | None = None) -> None:
+    def __init__(
+        self, models: Sequence[Model], cache: Path | None = None, allow_commands: bool = False
+    ) -> None:
         self.models = models
         self.cache = cache
+        self.allow_commands = allow_commands
         self._languages: set[str] = set()
 
     def score(
@@ -74,7 +77,7 @@ class Scorer:
                     if language := versions[0].language:
                         code = self.language_code(language)
                         versions = [replace(version, language=code) for version in versions]
-                    recording = open_recording(versions[0].audio)
+                    recording = open_recording(versions[0].audio, self.allow_commands)
                     plan = Plan(versions, recording, self.models, self.cache)
                 except InputError as error:
                     waiting.append(error)

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
-from asrconf import formats, inputs
+from asrconf import formats, inputs, presets
 from asrconf.cli import options, terminal
 from asrconf.files import check_outputs
-from asrconf.flagging import Flagger
 from asrconf.selection import check_choice, select
 
 SAMPLE = Path(__file__).parents[1] / "sample"
@@ -42,6 +41,7 @@ log = logging.getLogger(__name__)
 @click.option("--calibrator", type=options.PATH, metavar="FILE", help="From asrconf calibrate.")
 @options.language
 @options.device
+@options.allow_commands
 def flag(
     source: Path,
     transcript: Path | None,
@@ -53,6 +53,7 @@ def flag(
     calibrator: Path | None,
     language: str | None,
     device: str,
+    allow_commands: bool,
 ) -> None:
     """Mark the words worth checking, each with the probability that it is right.
 
@@ -62,11 +63,14 @@ def flag(
     check_choice(threshold, budget)
     for output in outputs:
         formats.writer_for(output)
-    gathered = inputs.gather(source, transcript)
+    gathered = inputs.gather(source, transcript, allow_commands)
     check_outputs(outputs, [*gathered.files, calibrator])
-    flagger = Flagger(preset, scorers=scorers, calibrator=calibrator, device=device)
+    names, fitted = presets.choose(preset, scorers, calibrator)
+    from asrconf.rating import Rater  # imports torch, which takes seconds
+
+    rater = Rater(names, fitted, device, allow_commands)
     with terminal.progress("Scoring") as progress:
-        rated = select(flagger._rate(gathered, language, progress), threshold, budget)
+        rated = select(rater.rate(gathered, language, progress), threshold, budget)
     if rated:
         # Each is tried whatever happens to the other: a closed pipe, say, or a full disk.
         try:

@@ -42,4 +42,7 @@ device = click.option(
 cache = click.option(
     "--cache", type=PATH, metavar="DIR", help="Keep encoder states here, and reuse them."
 )
+allow_commands = click.option(
+    "--allow-commands", is_flag=True, help="Run the shell commands in a wav.scp that you trust."
+)
 output = click.option("-o", "--output", type=PATH, required=True, metavar="FILE")

@@ -55,8 +55,15 @@ def prepare(
 @click.option("--full-window", is_flag=True, help="Pad Whisper's input to 30 s, as others do.")
 @options.cache
 @options.device
+@options.allow_commands
 def transcribe(
-    source: Path, output: Path, name: str, full_window: bool, cache: Path | None, device: str
+    source: Path,
+    output: Path,
+    name: str,
+    full_window: bool,
+    cache: Path | None,
+    device: str,
+    allow_commands: bool,
 ) -> None:
     """Transcribe a listing or a Kaldi folder, with the model's own confidence."""
     utterances = _read([source], [output])[0]
@@ -65,7 +72,7 @@ def transcribe(
     model = models.load(name, device)
     model.full_window = full_window
     with terminal.progress("Transcribing") as progress:
-        results = scoring.Scorer([model], cache).transcribe(utterances, progress)
+        results = scoring.Scorer([model], cache, allow_commands).transcribe(utterances, progress)
         done = _good(results, [utterance.id for utterance in utterances])
     formats.write(output, done)
     terminal.exit_if_failed(len(utterances) - len(done), len(done))
@@ -87,6 +94,7 @@ def transcribe(
 @options.scorers
 @options.cache
 @options.device
+@options.allow_commands
 def score(
     sources: tuple[Path, ...],
     outputs: tuple[Path, ...],
@@ -94,6 +102,7 @@ def score(
     scorers: tuple[str, ...],
     cache: Path | None,
     device: str,
+    allow_commands: bool,
 ) -> None:
     """Give words their raw scores. Transcripts of one clip share its encoding."""
     if len(sources) != len(outputs):
@@ -106,7 +115,7 @@ def score(
             clips.setdefault((each.id, each.audio, each.start, each.end), {})[number] = each
     from asrconf import models, scoring
 
-    scorer = scoring.Scorer([models.load(name, device) for name in names], cache)
+    scorer = scoring.Scorer([models.load(name, device) for name in names], cache, allow_commands)
     with terminal.progress("Scoring") as progress:
         results = scorer.score([list(clip.values()) for clip in clips.values()], progress)
         paired = (

@@ -20,12 +20,6 @@ def read(root: Path, split: str) -> list[Utterance]:
 def read_folder(folder: Path) -> list[Utterance]:
     listing = folder / "wav.scp"
     recordings = read_table(listing)
-    for name, (number, source) in recordings.items():
-        if source.endswith("|"):
-            raise InputError(
-                f"{listing}:{number}: {name} is a command, which asrconf never runs; "
-                "give the audio file's path"
-            )
     texts, speakers, segments = (
         read_table(folder / name) if (folder / name).exists() else {}
         for name in ("text", "utt2spk", "segments")
@@ -45,6 +39,14 @@ def read_folder(folder: Path) -> list[Utterance]:
         speaker = speakers[name][1] if name in speakers else None
         utterances.append(Utterance(name, words, audio, start, end, speaker=speaker))
     return utterances
+
+
+def refuse_commands(folder: Path) -> None:
+    """Say it once and by line, where otherwise every utterance would fail."""
+    listing = folder / "wav.scp"
+    for name, (number, source) in read_table(listing).items():
+        if source.endswith("|"):
+            raise InputError(f"{listing}:{number}: {name} is a command; --allow-commands runs it")
 
 
 def read_table(path: Path) -> dict[str, tuple[int, str]]:

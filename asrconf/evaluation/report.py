@@ -41,14 +41,23 @@ def _getter(name: str) -> Callable[[Word], float | None]:
     return lambda word: word.confidence if name == OURS else word.scores.get(name)
 
 
-def report(labelled: Labelled, scores: Sequence[str] = ()) -> dict[str, Any]:
-    """Counts, and the metrics of our confidence, the engine's and any named scores."""
+def tally(labelled: Labelled) -> dict[str, int]:
     verdicts = [
         (wrong, word.flagged)
         for utterance, row in zip(labelled.utterances, labelled.wrong, strict=True)
         for word, wrong in zip(utterance.words or (), row, strict=True)
         if wrong is not None
     ]
+    return {
+        "words": len(verdicts),
+        "wrong": sum(wrong for wrong, _ in verdicts),
+        "flagged": sum(flagged for _, flagged in verdicts),
+        "flagged_wrong": sum(wrong and flagged for wrong, flagged in verdicts),
+    }
+
+
+def report(labelled: Labelled, scores: Sequence[str] = ()) -> dict[str, Any]:
+    """Counts, and the metrics of our confidence, the engine's and any named scores."""
     rankings = {name: rank(labelled, name) for name in (OURS, ENGINE_CONFIDENCE, *scores)}
     return {
         "version": 1,
@@ -58,10 +67,7 @@ def report(labelled: Labelled, scores: Sequence[str] = ()) -> dict[str, Any]:
         "insertions": labelled.counts["insert"],
         "deletions": labelled.counts["delete"],
         "wer": labelled.wer,
-        "words": len(verdicts),
-        "wrong": sum(wrong for wrong, _ in verdicts),
-        "flagged": sum(flagged for _, flagged in verdicts),
-        "flagged_wrong": sum(wrong and flagged for wrong, flagged in verdicts),
+        **tally(labelled),
         "no_reference": labelled.no_reference,
         "no_hypothesis": labelled.no_hypothesis,
         "empty_reference": labelled.empty_reference,

@@ -15,7 +15,7 @@ from asrconf.transcript import Utterance, Word, number_ids
 
 
 def claims(head: str) -> bool:
-    return bool(regex.match(r'\{\s*["}]|\[\s*[{\[]|\[\s*\]\s*$', head))
+    return bool(regex.match(r'\{\s*["}]|\[\s*[{\[]\s*["{\[]|\[\s*\]\s*$', head))
 
 
 def read(path: Path) -> Iterator[Utterance]:

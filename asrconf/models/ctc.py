@@ -31,7 +31,7 @@ LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "
 
 class CTC(Model):
     synchronous = True
-    trust = 0.4
+    trust = 0.3
 
     def __init__(self, name: str, folder: Path, device: torch.device) -> None:
         super().__init__(name, folder, device)

@@ -92,7 +92,7 @@ class Whisper(Model):
 
     def force(self, encoded: Encoded, words: Sequence[str]) -> Trace:
         heard = [word.text for word in encoded.heard]
-        line, places = text.join(restyle(words, heard, encoded.match(words)))
+        line, places = text.join(restyle(words, heard, encoded.match(words), encoded.language))
         lead = " " if encoded.language not in UNSPACED_LANGUAGES and line else ""
         cores = [
             text.core(lead + line, start + len(lead), end + len(lead)) for start, end in places
@@ -117,12 +117,14 @@ class Whisper(Model):
         proposals = super().propose(trace)
         for found, rows in zip(proposals, trace.rows, strict=True):
             ids = trace.ids[rows].tolist()
-            for place, row in enumerate(rows):
+            # The row after the word shows how it could go on.
+            for place, row in enumerate([*rows, rows[-1] + 1] if rows else []):
                 top = trace.log_probs[row].topk(PROPOSALS)
                 for token in top.indices[top.values.exp() > LEAST_PROPOSAL].tolist():
                     # A runner-up ends the word, or takes one token's place in it.
-                    found.append(self.tokenizer.decode([*ids[:place], token]))
-                    found.append(self.tokenizer.decode([*ids[:place], token, *ids[place + 1 :]]))
+                    for ending in ([], ids[place + 1 :]):
+                        spelling = self.tokenizer.decode([*ids[:place], token, *ending])
+                        found += [spelling] if len(spelling.split()) == 1 else []
         return proposals
 
     def weigh(self, trace: Trace, word: int, rivals: Sequence[str]) -> list[float]:

@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# The driver that recipes share: their options, their stages, and skipping finished work.
+
+data="" out="" quick="" first_stage=1 last_stage=99
+
+die() {
+  echo "${0##*recipes/}: $*" >&2
+  exit 1
+}
+
+usage() {
+  sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+}
+
+# Reads the shared options. A recipe adds its own by declaring them in `extra_options`.
+# shellcheck disable=SC2034  # the recipe reads what this sets
+parse_options() {
+  while (($#)); do
+    case $1 in
+      -h | --help) usage; exit ;;
+      --quick) quick=1; shift; continue ;;
+      --data) data=${2-} ;;
+      --out) out=${2-} ;;
+      --stage) first_stage=${2-} ;;
+      --stop-stage) last_stage=${2-} ;;
+      *)
+        [[ " ${extra_options-} " == *" $1 "* ]] || die "unknown option $1; try --help"
+        printf -v "${1#--}" %s "${2-}"
+        ;;
+    esac
+    (($# > 1)) || die "$1 needs a value"
+    shift 2
+  done
+  [[ $first_stage$last_stage =~ ^[0-9]+$ ]] || die "a stage is a number"
+  # Use the environment that `make` built, unless another one is active.
+  command -v asrconf >/dev/null || PATH=$(dirname "${BASH_SOURCE[0]}")/../.venv/bin:$PATH
+  command -v asrconf >/dev/null || die "asrconf is not installed; run make demo first"
+}
+
+# Whether to run stage $1, which is called $2.
+stage() {
+  ((first_stage <= $1 && $1 <= last_stage)) || return 1
+  echo "== Stage $1: $2" >&2
+}
+
+# Runs a command, unless its -o files came from the same arguments and the same input files.
+step() {
+  local argument previous="" key status=0 fresh=1 inputs=() outputs=()
+  for argument; do
+    if [[ $previous == -o ]]; then
+      outputs+=("$argument")
+      [[ -f $argument ]] || fresh=""
+    elif [[ -f $argument ]]; then
+      inputs+=("$argument")
+    fi
+    previous=$argument
+  done
+  key=$({ printf '%s\0' "$@"; cat /dev/null "${inputs[@]}"; } | cksum)
+  local stamp=${outputs[0]}.done
+  [[ $fresh && -f $stamp && $(<"$stamp") == "$key" ]] && return
+  rm -f "$stamp"
+  echo "${outputs[0]}" >&2
+  "$@" || status=$?
+  # Status 3 means that some items failed. The rest go on, and those are tried again next time.
+  ((status == 0)) && echo "$key" >"$stamp"
+  ((status == 0 || status == 3))
+}

@@ -1,0 +1,124 @@
+"""Writes RESULTS.md from the scored sets and the calibrators in a recipe's folder."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from asrconf.calibration import Calibrator, calibrate
+from asrconf.evaluation.labels import Labelled
+from asrconf.evaluation.metrics import difference, estimate
+from asrconf.evaluation.report import COLUMNS, OURS, cell, rank, tally
+from asrconf.files import write_whole
+from asrconf.presets import PRESETS
+from asrconf.references import read_labelled
+from asrconf.selection import select, summarise
+from asrconf.transcript import ENGINE_CONFIDENCE, Utterance
+
+SETS = {
+    "commonvoice-test": "Common Voice test",
+    "speechocean762-test": "speechocean762 test",
+    "commonvoice-dev": "Common Voice dev",
+}
+METRICS = ["found_at_10", "found_at_20", "ap", "auroc", "nce", "ece"]
+HEAD = """# Quality of the presets
+
+`recipes/commonvoice/run.sh` wrote this page. [Evaluation](../../docs/evaluation.md) describes the
+data, the metrics and the rows. Brackets hold 95% intervals.
+"""
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    return "".join(
+        f"| {' | '.join(row)} |\n" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    )
+
+
+def text_only(utterance: Utterance) -> Utterance:
+    words = [
+        replace(word, scores={k: v for k, v in word.scores.items() if k != ENGINE_CONFIDENCE})
+        for word in utterance.words or ()
+    ]
+    return replace(utterance, words=tuple(words))
+
+
+def apply(labelled: Labelled, calibrator: Path, engine: bool = True) -> Labelled:
+    fitted = Calibrator.load(calibrator)
+    rated = [calibrate(u if engine else text_only(u), fitted) for u in labelled.utterances]
+    return replace(labelled, utterances=select(rated))
+
+
+def variants(
+    labelled: Labelled, out: Path, left_out: Sequence[str]
+) -> Iterator[tuple[str, Labelled]]:
+    for preset in PRESETS:
+        if not (path := out / "calibrators" / f"{preset}.json").exists():
+            continue
+        yield f"`{preset}`", apply(labelled, path)
+        yield f"`{preset}`, text only", apply(labelled, path, engine=False)
+        for name in left_out:
+            if (other := path.with_stem(f"{preset}-without-{name}")).exists():
+                yield f"`{preset}`, fitted without {name}", apply(labelled, other)
+
+
+def quality(
+    labelled: Labelled, out: Path, corpus: str, generator: str
+) -> tuple[str, list[list[str]]]:
+    """One generator's table, and its rows for the table of flags."""
+    own = rank(labelled, ENGINE_CONFIDENCE)
+    baseline = estimate(own)
+    rows = [["Confidence", *(COLUMNS[metric] for metric in METRICS), "AP over its own"]]
+    rows.append([f"{generator}'s own", *(cell(m, baseline.get(m)) for m in METRICS), ""])
+    flag_rows = []
+    for name, rated in variants(labelled, out, [generator, corpus]):
+        ours = rank(rated, OURS)
+        if len(ours.wrong) != len(own.wrong):
+            sys.exit(f"{name} and {generator} do not score the same words")
+        figures, gain = estimate(ours), difference(ours, own).get("ap")
+        rows.append([name, *(cell(m, figures.get(m)) for m in METRICS), cell("ap", gain)])
+        if "," not in name:
+            flag_rows.append(flags(generator, name, rated))
+    ceiling = baseline.get("ceiling_at_10")
+    facts = f"WER {labelled.wer:.1%}; {own.wrong.sum():,.0f} of {len(own.wrong):,} words are wrong"
+    facts += f"; 10% of the words can hold {ceiling.value:.0%} of them." if ceiling else "."
+    return f"### {generator}'s transcripts\n\n{facts}\n\n{table(rows)}", flag_rows
+
+
+def flags(generator: str, preset: str, rated: Labelled) -> list[str]:
+    counts, summary = tally(rated), summarise(rated.utterances)
+    flagged, hits = counts["flagged"], counts["flagged_wrong"]
+    return [
+        generator,
+        preset,
+        f"{flagged / counts['words']:.1%}",
+        f"{hits / max(flagged, 1):.0%}",
+        f"{counts['wrong']} / {summary.expected:.0f}",
+        f"{hits} / {summary.covered:.0f}",
+    ]
+
+
+def sections(out: Path) -> Iterator[str]:
+    yield HEAD
+    for name, title in SETS.items():
+        reference = out / name / "reference.jsonl"
+        if not reference.exists():
+            continue
+        correct = read_labelled(reference.with_suffix(".scored.jsonl"), reference)
+        size = f"{len(correct.utterances):,} clips, {correct.reference_words:,} words"
+        yield f"## {title}\n\n{size}.\n"
+        rows = [["Transcripts", "Preset", "flagged", "of those, wrong"]]
+        rows[0] += ["wrong / expected", "covered / expected"]
+        for generator in ("whisper-tiny", "whisper-base", "whisper-small", "wav2vec2"):
+            if (scored := out / name / f"{generator}.scored.jsonl").exists():
+                labelled = read_labelled(scored, reference)
+                section, more = quality(labelled, out, name.partition("-")[0], generator)
+                rows += more
+                yield section
+        rows += [flags("references", n, r) for n, r in variants(correct, out, []) if "," not in n]
+        yield f"### Flags at the default threshold\n\n{table(rows)}"
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    write_whole(folder / "RESULTS.md", ["\n".join(sections(folder))])
+    print(folder / "RESULTS.md")

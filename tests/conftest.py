@@ -1,0 +1,90 @@
+import logging
+import os
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import hypothesis
+import pytest
+import tiny_models
+
+import asrconf
+from asrconf import cli
+from asrconf.audio import Recording
+from asrconf.cli.flag import SAMPLE
+
+hypothesis.settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=100,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(hypothesis.HealthCheck),
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = Path(os.environ.get("ASRCONF_DATA", Path(__file__).parents[2] / "shared"))
+    if not (folder / "data").is_dir():
+        pytest.skip("needs real recordings: set ASRCONF_DATA")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The demo's synthetic recording, and what is really said in it."""
+    recording = Recording(SAMPLE / "forecast.ogg")
+    return SimpleNamespace(
+        audio=SAMPLE / "forecast.ogg",
+        samples=recording.read(0, recording.seconds),
+        seconds=recording.seconds,
+        text="The weather will turn cold in the north tonight. "
+        "Expect fifteen inches of snow on the hills, and ice on the roads by Friday morning.",
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """A folder with a random model for each family."""
+    return {
+        name: str(build(tmp_path_factory.mktemp(name))) for name, build in tiny_models.ALL.items()
+    }
+
+
+@pytest.fixture(scope="session")
+def default():
+    return asrconf.Flagger()
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    """Runs the command line in this process, in a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+    log = logging.getLogger("asrconf")
+    monkeypatch.setattr(log, "handlers", [])
+    monkeypatch.setattr(log, "propagate", True)
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["asrconf", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=stop.value.code, out=out, err=err)
+
+    return call
+
+
+@pytest.fixture
+def refused(run):
+    """Runs a command that must fail with one line, and gives the line."""
+
+    def call(*arguments):
+        result = run(*arguments)
+        assert (result.status, result.out) == (1, "")
+        (line,) = result.err.splitlines()
+        return line
+
+    return call

@@ -1,0 +1,65 @@
+import pytest
+
+from asrconf import inputs
+from asrconf.corpora import CORPORA, kaldi
+from asrconf.errors import InputError
+
+LAYOUTS = {
+    "commonvoice": {
+        "cv-corpus-9/en/test.tsv": 'client_id\tpath\tsentence\nann\ta.mp3\t"Say "hi\n\n',
+        "cv-corpus-9/en/clips/a.mp3": "",
+    },
+    "speechocean762": {
+        "test/wav.scp": "a\tWAVE/a b.WAV\n",
+        "test/text": 'a\t"Say "hi\n',
+        "test/utt2spk": "a ann\n",
+        "WAVE/a b.WAV": "",
+    },
+}
+
+
+def lay_out(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(content)
+    return root
+
+
+@pytest.mark.parametrize("name", CORPORA)
+def test_corpus_contract(tmp_path, name):
+    (utterance,) = CORPORA[name](lay_out(tmp_path, LAYOUTS[name]), "test")
+    assert (utterance.id, utterance.text, utterance.speaker) == ("a", '"Say "hi', "ann")
+    assert (tmp_path / utterance.audio).is_file()
+    with pytest.raises(InputError, match="train"):
+        CORPORA[name](tmp_path, "train")
+
+
+def test_kaldi_segments(tmp_path):
+    files = {"wav.scp": "r r.wav", "segments": "a r 0 1.5\nb r 1.5 -1", "text": "a\nb two\nc lost"}
+    found = kaldi.read_folder(lay_out(tmp_path, files))
+    assert [(u.id, u.audio, u.start, u.end, u.text) for u in found] == [
+        ("a", "r.wav", 0, 1.5, ""),
+        ("b", "r.wav", 1.5, None, "two"),
+        ("c", None, None, None, "lost"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"wav.scp": "a a.wav\na b.wav"}, "wav.scp:2: the id 'a' appears twice"),
+        ({"wav.scp": "a a.wav", "segments": "s a one two"}, "segments:1: expected"),
+        ({"wav.scp": "a touch ran |"}, "wav.scp:1: .*command.*--allow-commands"),
+    ],
+)
+def test_kaldi_refusals(tmp_path, files, cause):
+    with pytest.raises(InputError, match=cause):
+        inputs.gather(lay_out(tmp_path, files))
+
+
+def test_folder_pairs_recordings_with_transcripts(tmp_path):
+    files = {"a.wav": "", "a.txt": "one", "sub/b.MP3": "", "c.wav": "", "c.txt": "", "._a.wav": ""}
+    gathered = inputs.gather(lay_out(tmp_path, files))
+    found = [(p.whole.id, p.parts and p.parts[0].text) for p in gathered.passages]
+    assert found == [("a", "one"), ("sub/b", None)]
+    assert "c.txt: holds no words" in str(gathered.errors[0])

@@ -1,0 +1,38 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+RECIPES = Path(__file__).parents[1] / "recipes"
+
+
+def bash(*arguments, cwd):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        ["bash", *arguments],
+        cwd=cwd,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_a_step_reruns_only_when_its_settings_or_inputs_change(tmp_path):
+    script = f"""
+        . '{RECIPES}/common.sh'
+        work() {{ echo "$1"; touch out; }}
+        echo 1 >in; step work first in -o out; step work first in -o out
+        step work setting in -o out
+        echo 2 >in; step work setting in -o out
+        rm out; step work setting in -o out
+    """
+    assert bash("-c", script, cwd=tmp_path).stdout.split() == ["first", *["setting"] * 3]
+
+
+def test_commonvoice_quick(shared, tmp_path):
+    data = shared / "data/commonvoice/en"
+    result = bash(
+        RECIPES / "commonvoice/run.sh", "--data", data, "--quick", "--out", "a b", cwd=tmp_path
+    )
+    assert result.returncode == 0, result.stderr
+    assert "| `default`, text only |" in (tmp_path / "a b/RESULTS.md").read_text()

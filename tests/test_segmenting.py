@@ -1,0 +1,63 @@
+import itertools
+
+import numpy as np
+import pytest
+from helpers import write_audio
+from hypothesis import given
+from hypothesis import strategies as st
+
+from asrconf import segmenting
+from asrconf.audio import RATE, Recording
+from asrconf.transcript import words_of
+
+PIECES = [(0, 10), (10, 20), (20, 30)]
+HEARD = ["it was the best of times", "and the rain fell on the town", "the end came at last"]
+
+
+def place(line, heard=HEARD):
+    return segmenting.place(line.split(), PIECES, [*map(words_of, heard)], "en")
+
+
+def test_cuts_fall_in_pauses(tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.1, 40 * RATE)
+    for start in (9, 21):
+        noise[start * RATE : int((start + 0.4) * RATE)] *= 0.01
+    pieces = segmenting.cut(Recording(write_audio(tmp_path / "a.wav", noise)), 0, 40)
+    edges = list(itertools.chain(*pieces))
+    assert edges == pytest.approx([0, 9.2, 9.2, 21.2, 21.2, 40], abs=0.1)
+
+
+def test_silence_and_steady_noise_but_not_quiet_or_noisy_speech(sample):
+    noise = np.random.default_rng(0).normal(0, 1, len(sample.samples))
+    assert segmenting.is_silent(noise * 0)
+    assert segmenting.is_silent(noise * 1e-3)
+    assert not segmenting.is_silent(sample.samples * 1e-3)
+    assert not segmenting.is_silent(sample.samples + noise * sample.samples.std())
+
+
+def test_misheard_words_stay_in_their_piece():
+    line = "it was the best of dimes hand the rain fell on the town the end came at last"
+    assert place(line) == [0] * 6 + [1] * 7 + [2] * 5
+
+
+def test_a_missing_passage_is_skipped():
+    assert place(f"{HEARD[0]} {HEARD[2]}") == [0] * 6 + [2] * 5
+
+
+def test_a_silent_piece_gets_no_words():
+    assert place(f"{HEARD[0]} {HEARD[2]}", [HEARD[0], "", HEARD[2]]) == [0] * 6 + [2] * 5
+
+
+def test_text_past_the_audio_has_no_place():
+    places = place(" ".join(HEARD) + " whatever" * 500)
+    assert places == [0] * 6 + [1] * 7 + [2] * 5 + [None] * 500
+
+
+LINES = st.lists(st.sampled_from(["a", "the", "cat", "sat", "36"]), max_size=12).map(" ".join)
+
+
+@given(LINES, st.tuples(LINES, LINES, LINES))
+def test_words_keep_their_order(line, heard):
+    places = [index for index in place(line, heard) if index is not None]
+    assert places == sorted(places)
+    assert set(places) <= {0, 1, 2}

@@ -1,0 +1,76 @@
+"""Random models, small enough to build in a moment, saved as Hugging Face saves real ones."""
+
+import json
+
+import tokenizers
+import torch
+import transformers
+
+
+def whisper(folder):
+    alphabet = sorted(tokenizers.pre_tokenizers.ByteLevel.alphabet())
+    tokenizer = tokenizers.Tokenizer(
+        tokenizers.models.BPE({letter: index for index, letter in enumerate(alphabet)}, [])
+    )
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.ByteLevel(add_prefix_space=False)
+    tokenizer.decoder = tokenizers.decoders.ByteLevel()
+    marks = [
+        "endoftext",
+        "startoftranscript",
+        "en",
+        "de",
+        "translate",
+        "transcribe",
+        "notimestamps",
+    ]
+    tokenizer.add_special_tokens([f"<|{mark}|>" for mark in marks])
+    tokenizer.save(str(folder / "tokenizer.json"))
+    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
+    config = transformers.WhisperConfig(
+        vocab_size=263,
+        d_model=16,
+        init_std=0.3,
+        pad_token_id=256,
+        bos_token_id=256,
+        eos_token_id=256,
+        decoder_start_token_id=257,
+        begin_suppress_tokens=None,
+        **{
+            f"{stack}_{key}": size
+            for stack in ("encoder", "decoder")
+            for key, size in sizes.items()
+        },
+    )
+    torch.manual_seed(0)
+    transformers.WhisperForConditionalGeneration(config).save_pretrained(folder)
+    languages = {"lang_to_id": {"<|en|>": 258, "<|de|>": 259}}
+    (folder / "generation_config.json").write_text(json.dumps(languages))
+    return folder
+
+
+def ctc(folder, architecture="Wav2Vec2", **settings):
+    tokens = ["<pad>", "|", "'", *"ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+    (folder / "vocab.json").write_text(json.dumps({t: i for i, t in enumerate(tokens)}))
+    config = getattr(transformers, f"{architecture}Config")(
+        vocab_size=len(tokens),
+        hidden_size=16,
+        num_hidden_layers=1,
+        num_attention_heads=2,
+        intermediate_size=32,
+        conv_dim=[8] * 7,
+        num_conv_pos_embeddings=8,
+        num_conv_pos_embedding_groups=2,
+        initializer_range=0.3,
+        **settings,
+    )
+    torch.manual_seed(0)
+    getattr(transformers, f"{architecture}ForCTC")(config).save_pretrained(folder)
+    transformers.Wav2Vec2FeatureExtractor().save_pretrained(folder)
+    return folder
+
+
+def hubert(folder):
+    return ctc(folder, "Hubert", feat_extract_norm="layer", do_stable_layer_norm=True)
+
+
+ALL = {"whisper": whisper, "ctc": ctc, "hubert": hubert}
