@@ -68,6 +68,11 @@ class Recording:
         return _mix(np.frombuffer(data, np.float32).reshape(-1, self._channels))
 
 
+def probe(path: Path) -> None:
+    """Refuse a file that is not audio, without decoding all of it."""
+    next(_decode(str(path), allow_commands=False), None)
+
+
 def _mix(channels: np.ndarray) -> np.ndarray:
     """Average the channels, turning over any that would cancel the loudest."""
     products = channels.T @ channels

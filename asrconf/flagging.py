@@ -28,7 +28,7 @@ class Flagger:
     ) -> None:
         listed = [scorers] if isinstance(scorers, str | os.PathLike) else scorers
         path = None if calibrator is None else Path(calibrator)
-        names, fitted = presets.choose(preset, [*map(os.fspath, listed)], path)
+        names, fitted = presets.choose(preset, [os.fspath(name) for name in listed], path)
         from asrconf.rating import Rater  # imports torch, which takes seconds
 
         self._rater = Rater(names, fitted, device)

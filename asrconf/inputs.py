@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from asrconf import formats
+from asrconf.audio import probe
 from asrconf.corpora import CORPORA, kaldi
 from asrconf.errors import InputError
 from asrconf.transcript import Utterance, number_ids, words_of
@@ -43,6 +44,7 @@ def gather(
     if not source.exists():
         raise InputError(f"{source}: no such file or folder")
     if source.is_file() and not _is_listing(source):
+        probe(source)  # before any model is loaded or downloaded
         files = [source, *([transcript] if isinstance(transcript, Path) else [])]
         return Inputs([_recording(source, source.stem, transcript)], files, is_corpus=False)
     if source.is_dir() and not (source / "wav.scp").exists():

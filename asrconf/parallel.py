@@ -23,7 +23,7 @@ def parallel_map(function: Callable[[Job], Result], jobs: Iterable[Job]) -> Iter
     if len(first) < 2:
         yield from map(function, itertools.chain(first, jobs))
         return
-    pool = ThreadPoolExecutor(len(first), initializer=_limit_threads, initargs=[len(first)])
+    pool = ThreadPoolExecutor(len(first), initializer=_limit_threads, initargs=(len(first),))
     pending: deque[Future[Result]] = deque()
     try:
         for job in itertools.chain(first, jobs):

@@ -40,7 +40,9 @@ def contests(traces: Mapping[Model, Trace]) -> list[Contest]:
             for m in judges
         }
         order = np.argsort(-np.sum([*odds.values()], 0), kind="stable") if odds else ()
-        alternatives = tuple(rivals[place] for place in order if rivals[place])[:ALTERNATIVES]
+        # The next word as a rival only says that this one should go.
+        unhelpful = ("", *some.words[index + 1 : index + 2])
+        alternatives = tuple(rivals[i] for i in order if rivals[i] not in unhelpful)[:ALTERNATIVES]
         results.append(Contest(_scores(rivals, offers, odds, language), alternatives))
     return results
 

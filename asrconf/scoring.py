@@ -16,7 +16,7 @@ from asrconf.merging import merge, shift
 from asrconf.models.base import Model
 from asrconf.parallel import parallel_map
 from asrconf.planning import Piece, Plan, speech
-from asrconf.transcript import Utterance
+from asrconf.transcript import Utterance, Word
 
 Progress = Callable[[float], None]  # takes the share of the work that is done
 
@@ -145,7 +145,8 @@ def _result(plan: Plan, version: int) -> Utterance:
     if heard_by_us:
         utterance = _transcribed(plan, version)
         spoken = [word for piece in plan.pieces for word in speech(piece.heard, piece.language)]
-    measured, count = {}, itertools.count()
+    measured: dict[int, Word] = {}
+    count = itertools.count()
     for piece in plan.pieces:
         if piece.measured:
             words = piece.measured[-1 if heard_by_us else version]

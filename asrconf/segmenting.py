@@ -120,4 +120,4 @@ def _spread(
         return known
     places = [index for index, time in enumerate(known) if time is not None]
     values = [times[0], *(time for time in known if time is not None), times[-1]]
-    return np.interp(range(len(words)), [-1, *places, len(words)], values).tolist()
+    return [*np.interp(range(len(words)), [-1, *places, len(words)], values).tolist()]

@@ -35,7 +35,7 @@ LINE_BREAK = Word("\n")
 class Utterance:
     """A span of a recording, and its words: `None` if nobody has transcribed it yet.
 
-    `confidence` is the probability that every word is right. Where `calibrated` is false,
+    `confidence` is that of its weakest word. Where `calibrated` is false,
     confidences rank words but are not probabilities.
     """
 

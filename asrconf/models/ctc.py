@@ -188,7 +188,7 @@ def _alphabet(folder: Path, size: int, blank: int) -> dict[str, int]:
     """Lower-case letters to ids, with a space for the token between words."""
     settings = hub.read_settings(folder / "tokenizer_config.json")
     vocabulary = hub.read_settings(folder / "vocab.json")
-    vocabulary = vocabulary.get(settings.get("target_lang"), vocabulary)
+    vocabulary = vocabulary.get(settings.get("target_lang", ""), vocabulary)
     separator = settings.get("word_delimiter_token") or "|"
     alphabet = {
         " " if token == separator else token.lower(): index

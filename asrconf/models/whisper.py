@@ -12,6 +12,7 @@ from torch import Tensor
 
 from asrconf import text
 from asrconf.audio import RATE
+from asrconf.errors import InputError
 from asrconf.models import hub
 from asrconf.models.base import Encoded, Model, Trace
 from asrconf.models.whisper_network import FRAME_SAMPLES, KeysValues, Memory, Network
@@ -42,7 +43,7 @@ class Whisper(Model):
         }
         if not self.language_ids and config["vocab_size"] > 51_864:  # the English-only size
             marks = range(self._special("startoftranscript") + 1, self._special("translate"))
-            self.language_ids = {self.tokenizer.id_to_token(i).strip("<|>"): i for i in marks}
+            self.language_ids = {str(self.tokenizer.id_to_token(i)).strip("<|>"): i for i in marks}
         self.languages = frozenset(self.language_ids or ["en"])
         self.suppressed = [i for i in settings.get("suppress_tokens") or () if i < self.end]
         layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
@@ -201,7 +202,9 @@ class Whisper(Model):
         return [self._special("startoftranscript"), *task, self._special("notimestamps")]
 
     def _special(self, name: str) -> int:
-        return self.tokenizer.token_to_id(f"<|{name}|>")
+        if (index := self.tokenizer.token_to_id(f"<|{name}|>")) is None:
+            raise InputError(f"{self.name}: its tokenizer lacks <|{name}|>")
+        return index
 
     def _tensor(self, values: Sequence[object]) -> Tensor:
         return torch.tensor(values, device=self.device)

@@ -126,9 +126,8 @@ class Encoder(Stack):
         bias = self.bias(x[0])
         for layer in self.layers:
             attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
-            heard = F.scaled_dot_product_attention(
-                attention.queries(y), *attention.keys_values(y), attn_mask=bias
-            )
+            keys, values = attention.keys_values(y)
+            heard = F.scaled_dot_product_attention(attention.queries(y), keys, values, bias)
             x = layer.feed_forward(x + attention.merge(heard))
         return self.layer_norm(x)[0]
 
@@ -183,7 +182,7 @@ class Decoder(Stack):
             asked.append(layer.encoder_attn.queries(layer.encoder_attn_layer_norm(x)))
             # Clip by clip, so that none is padded to the length of another.
             heard = [
-                F.scaled_dot_product_attention(query, *memory.layers[depth], attn_mask=memory.bias)
+                F.scaled_dot_product_attention(query, *memory.layers[depth], memory.bias)
                 for query, memory in zip(asked[-1].split(1), memories, strict=True)
             ]
             x = layer.feed_forward(x + layer.encoder_attn.merge(torch.cat(heard)))
