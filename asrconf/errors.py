@@ -1,6 +1,7 @@
 """What asrconf raises when the cause lies in its input."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 
 
 class InputError(Exception):
@@ -16,3 +17,13 @@ def first_line(error: BaseException) -> str:
 def some(names: Sequence[str]) -> str:
     """A list cut down to fit in a message."""
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+@contextlib.contextmanager
+def extra(name: str) -> Iterator[None]:
+    """Around imports of the libraries that only an extra installs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        install = f"in asrconf's source folder, run: pip install '.[{name}]'"
+        raise InputError(f"this needs {error.name}, which is not installed; {install}") from None

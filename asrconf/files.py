@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from asrconf.errors import InputError, first_line
 
 # A day of speech is about 60 MB as Whisper JSON.
@@ -95,6 +97,19 @@ def parse_json(content: str, path: Path, first_line_number: int = 1) -> Any:
     except (RecursionError, ValueError):
         place = f"{path}:{first_line_number}"
         raise InputError(f"{place}: JSON nested too deeply, or with too long a number") from None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(read_text(path))
+    except (yaml.YAMLError, RecursionError) as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "too deep")
+        raise InputError(
+            f"{path}:{mark.line + 1 if mark else 1}: not plain YAML ({problem})"
+        ) from None
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: expected YAML of the form `key: value`")
+    return content
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | Path | None]) -> None:

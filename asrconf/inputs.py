@@ -8,13 +8,10 @@ from pathlib import Path
 from asrconf import formats
 from asrconf.audio import probe
 from asrconf.corpora import CORPORA, kaldi
+from asrconf.corpora.recordings import AUDIO_SUFFIXES
 from asrconf.errors import InputError
 from asrconf.transcript import Utterance, number_ids, words_of
 
-AUDIO_SUFFIXES = {
-    *(".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".m4a", ".aac", ".sph", ".wma", ".amr"),
-    *(".aif", ".aiff", ".caf", ".au", ".mp4", ".mkv", ".mka", ".webm", ".mov", ".avi"),
-}
 # Where a recording has several beside it, the first wins: it is the one that people edit.
 TRANSCRIPT_SUFFIXES = (".txt", ".json")
 

@@ -1,23 +1,26 @@
 """Every score of every word in one piece of audio."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from asrconf import rivals
 from asrconf.hearing import Hearing
-from asrconf.measures import MEASURES
+from asrconf.measures import MEASURES, Measure
 from asrconf.measures.pooling import pool
+from asrconf.models.base import Model
 from asrconf.transcript import Word
 
 # A score is named `model:measure`, with `/pool` after it unless that is the minimum.
 POOLS = {"posterior": ("min", "product")}
 
+Learned = Mapping[Model, dict[str, Measure]]
 
-def measure(hearing: Hearing, words: Sequence[str]) -> list[Word]:
+
+def measure(hearing: Hearing, words: Sequence[str], learned: Learned) -> list[Word]:
     """The words with their scores, their alternatives, and their times in the piece."""
     traces = {model: model.force(encoded, words) for model, encoded in hearing.items()}
     columns = {}
     for model, trace in traces.items():
-        for name, function in MEASURES.items():
+        for name, function in (MEASURES | learned.get(model, {})).items():
             values = function(trace)
             for how in POOLS.get(name, ("min",)):
                 key = f"{model.name}:{name}" + ("" if how == "min" else f"/{how}")

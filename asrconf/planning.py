@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from asrconf import hearing, lexicon, segmenting, text
 from asrconf.audio import Recording
@@ -22,7 +23,7 @@ class Piece(hearing.Clip):
     shares: list[dict[int, str]] = field(default_factory=list)
     transcribe: bool = False  # whether some transcript has yet to be made
     heard: tuple[Word, ...] = ()
-    measured: list[list[Word]] = field(default_factory=list)
+    measured: list[Any] = field(default_factory=list)
 
 
 class Plan:

@@ -7,11 +7,12 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from asrconf import hearing
 from asrconf.audio import Recording
 from asrconf.errors import InputError
-from asrconf.measuring import measure
+from asrconf.measuring import Learned, measure
 from asrconf.merging import merge, shift
 from asrconf.models.base import Model
 from asrconf.parallel import parallel_map
@@ -19,6 +20,7 @@ from asrconf.planning import Piece, Plan, speech
 from asrconf.transcript import Utterance, Word
 
 Progress = Callable[[float], None]  # takes the share of the work that is done
+Visit = Callable[[hearing.Hearing, Sequence[str]], Any]  # takes a piece and its words
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +34,7 @@ class Scorer:
         self.models = models
         self.cache = cache
         self.allow_commands = allow_commands
+        self.learned: Learned = {}
         self._languages: set[str] = set()
 
     def score(
@@ -41,7 +44,7 @@ class Scorer:
 
         An item is one or more transcripts of the same audio, which each model encodes once.
         """
-        for plan in self._run(items, progress, force=True):
+        for plan in self._run(items, progress, functools.partial(measure, learned=self.learned)):
             if isinstance(plan, InputError):
                 yield plan
             else:
@@ -52,8 +55,18 @@ class Scorer:
     ) -> Iterator[Utterance | InputError]:
         """The first model's words and its own confidence, with no scores."""
         items = [[replace(utterance, words=None)] for utterance in utterances]
-        for plan in self._run(items, progress, force=False):
+        for plan in self._run(items, progress, None):
             yield plan if isinstance(plan, InputError) else _transcribed(plan, 0)
+
+    def observe(
+        self, utterances: Sequence[Utterance], visit: Visit, progress: Progress | None = None
+    ) -> Iterator[list[Any] | InputError]:
+        """For each utterance, what `visit` makes of each piece that has words."""
+        for plan in self._run([[utterance] for utterance in utterances], progress, visit):
+            if isinstance(plan, InputError):
+                yield plan
+            else:
+                yield [piece.measured[0] for piece in plan.pieces if piece.measured]
 
     def language_code(self, language: str) -> str:
         """The scorers' name for a language: "zh" for "zh-CN"."""
@@ -64,7 +77,7 @@ class Scorer:
         return code
 
     def _run(
-        self, items: Sequence[Sequence[Utterance]], progress: Progress | None, force: bool
+        self, items: Sequence[Sequence[Utterance]], progress: Progress | None, visit: Visit | None
     ) -> Iterator[Plan | InputError]:
         waiting: deque[Plan | InputError] = deque()
         open_recording = functools.lru_cache(maxsize=2)(Recording)
@@ -87,17 +100,18 @@ class Scorer:
 
         # Batches ignore where items end, so count off the finished pieces.
         pieces_done = items_done = 0
-        work = functools.partial(self._work, force=force)
+        work = functools.partial(self._work, visit=visit)
         for count in itertools.chain(parallel_map(work, hearing.batches(pieces())), [0]):
             pieces_done += count
             while waiting and _size(waiting[0]) <= pieces_done:
                 plan = waiting.popleft()
                 pieces_done, items_done = pieces_done - _size(plan), items_done + 1
                 yield plan if isinstance(plan, InputError) else self._close(plan)
-            if progress and waiting:
-                progress((items_done + pieces_done / _size(waiting[0])) / len(items))
+            if progress and items:
+                partly = pieces_done / _size(waiting[0]) if waiting else 0
+                progress((items_done + partly) / len(items))
 
-    def _work(self, batch: list[Piece], force: bool) -> int:
+    def _work(self, batch: list[Piece], visit: Visit | None) -> int:
         needed = [piece for piece in batch if piece.transcribe or any(piece.shares)]
         for piece, heard in zip(needed, hearing.hear(self.models, needed), strict=True):
             if not heard:
@@ -106,9 +120,9 @@ class Scorer:
             if piece.transcribe:
                 piece.heard = next(iter(heard.values())).heard
                 texts.append(tuple(speech(piece.heard, piece.language)))
-            if force:
+            if visit:
                 # Engines often agree, and then one pass serves them all.
-                results = {words: measure(heard, words) for words in set(texts) if words}
+                results = {words: visit(heard, words) for words in set(texts) if words}
                 piece.measured = [results.get(words, []) for words in texts]
             heard.clear()
         return len(batch)

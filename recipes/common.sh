@@ -10,6 +10,7 @@ die() {
 
 usage() {
   sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
+  [[ ! ${shared_help-} ]] || echo "${shared_help#?}"
 }
 
 # Reads the shared options. A recipe adds its own by declaring them in `extra_options`.
@@ -43,13 +44,15 @@ stage() {
   echo "== Stage $1: $2" >&2
 }
 
-# Runs a command, unless its -o files came from the same arguments and the same input files.
+# Runs a command, unless its -o outputs came from the same arguments and the same input files.
 step() {
-  local argument previous="" key status=0 fresh=1 inputs=() outputs=()
+  local argument file previous="" key status=0 fresh=1 inputs=() outputs=()
   for argument; do
     if [[ $previous == -o ]]; then
       outputs+=("$argument")
-      [[ -f $argument ]] || fresh=""
+      [[ -e $argument ]] || fresh=""
+    elif [[ $previous =~ ^--(model|scorer|fitted)$ && -d $argument ]]; then
+      for file in "$argument"/*; do [[ ! -f $file ]] || inputs+=("$file"); done
     elif [[ -f $argument ]]; then
       inputs+=("$argument")
     fi

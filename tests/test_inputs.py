@@ -5,6 +5,15 @@ from asrconf.corpora import CORPORA, kaldi
 from asrconf.errors import InputError
 
 LAYOUTS = {
+    "an4": {
+        "an4/etc/an4_test.fileids": "clstk/ann/a\n",
+        "an4/etc/an4_test.transcription": '<s> "Say "hi </s> (a)\n',
+        "an4/wav/clstk/ann/a.sph": "",
+    },
+    "librispeech": {
+        "LibriSpeech/test/ann/1/ann-1.trans.txt": 'a "Say "hi\n',
+        "LibriSpeech/test/ann/1/a.flac": "",
+    },
     "commonvoice": {
         "cv-corpus-9/en/test.tsv": 'client_id\tpath\tsentence\nann\ta.mp3\t"Say "hi\n\n',
         "cv-corpus-9/en/clips/a.mp3": "",
@@ -32,6 +41,13 @@ def test_corpus_contract(tmp_path, name):
     assert (tmp_path / utterance.audio).is_file()
     with pytest.raises(InputError, match="train"):
         CORPORA[name](tmp_path, "train")
+
+
+def test_an4_holds_out_whole_speakers(shared):
+    train, dev = (CORPORA["an4"](shared / "data/an4", split) for split in ("train", "dev"))
+    speakers = [{each.speaker for each in split} for split in (train, dev)]
+    assert (len(train + dev), len(speakers[0]), len(speakers[1])) == (948, 59, 15)
+    assert speakers[0].isdisjoint(speakers[1])
 
 
 def test_kaldi_segments(tmp_path):

@@ -1,7 +1,10 @@
+import json
 import os
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 
@@ -29,6 +32,7 @@ def test_a_step_reruns_only_when_its_settings_or_inputs_change(tmp_path):
     assert bash("-c", script, cwd=tmp_path).stdout.split() == ["first", *["setting"] * 3]
 
 
+@pytest.mark.recipe
 def test_commonvoice_quick(shared, tmp_path):
     data = shared / "data/commonvoice/en"
     result = bash(
@@ -36,3 +40,17 @@ def test_commonvoice_quick(shared, tmp_path):
     )
     assert result.returncode == 0, result.stderr
     assert "| `default`, text only |" in (tmp_path / "a b/RESULTS.md").read_text()
+
+
+@pytest.mark.recipe
+def test_an4_quick(shared, tmp_path):
+    command = [RECIPES / "an4/run.sh", "--data", shared / "data/an4", "--quick", "--out", "a b"]
+    result = bash(*command, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    cells = json.loads((tmp_path / "a b/matrix.json").read_text())["cells"]
+    depths = {f"layers-{depth}" for depth in (4, 8, 12, 24)}
+    assert {cell["scorer"] for cell in cells} == depths | {"fused"}
+    assert {cell["subset"] for cell in cells} == {"held-out", "test"}
+    assert {"dec-auto-posterior", "enc-sentence-distance"} < {cell["measure"] for cell in cells}
+    again = bash(*command, "--stop-stage", "5", cwd=tmp_path)
+    assert all(line.startswith("== Stage") for line in again.stderr.splitlines())

@@ -5,6 +5,10 @@ import json
 import tokenizers
 import torch
 import transformers
+import yaml
+
+from asrconf.models import espnet_network
+from asrconf.models.vocabulary import Vocabulary
 
 
 def whisper(folder):
@@ -73,4 +77,35 @@ def hubert(folder):
     return ctc(folder, "Hubert", feat_extract_norm="layer", do_stable_layer_norm=True)
 
 
-ALL = {"whisper": whisper, "ctc": ctc, "hubert": hubert}
+def conformer(root):
+    """A user's experiment as ESPnet leaves it, with paths that start from the folder above."""
+    vocabulary = Vocabulary.learn("bpe", ["THE QUICK BROWN FOX JUMPS OVER LAZY DOGS CAFÉ"], 30)
+    (root / "data").mkdir()
+    (root / "data/bpe.model").write_bytes(vocabulary.subwords)
+    config = {
+        "token_type": "bpe",
+        "token_list": vocabulary.tokens,
+        "bpemodel": "data/bpe.model",
+        "frontend_conf": {"fs": "16k", "n_mels": 23, "hop_length": 640},
+        "normalize": "global_mvn",
+        "normalize_conf": {"stats_file": "exp/stats/feats_stats.npz"},
+        "encoder": "conformer",
+        "encoder_conf": {
+            "output_size": 16,
+            "linear_units": 16,
+            "num_blocks": 2,
+            "rel_pos_type": "latest",
+        },
+        "decoder": "transformer",
+        "decoder_conf": {"linear_units": 16, "num_blocks": 1},
+        "model_conf": {"ctc_weight": 0.3},
+    }
+    folder = root / "exp/asr_train"
+    folder.mkdir(parents=True)
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    torch.manual_seed(0)
+    torch.save(espnet_network.build(config, "").state_dict(), folder / "valid.acc.ave.pth")
+    return folder
+
+
+ALL = {"whisper": whisper, "ctc": ctc, "hubert": hubert, "espnet": conformer}

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from asrconf.cli import calibrate, evaluate, flag, stages, terminal
+from asrconf.cli import calibrate, evaluate, flag, matrix, prepare, stages, terminal, train
 from asrconf.errors import InputError, first_line
 
 log = logging.getLogger("asrconf")
@@ -21,7 +21,10 @@ def cli() -> None:
     """
 
 
-for command in (flag.demo, flag.flag, evaluate.evaluate, calibrate.calibrate, *stages.COMMANDS):
+for command in (
+    *(flag.demo, flag.flag, evaluate.evaluate, calibrate.calibrate),
+    *(prepare.prepare, train.train, *stages.COMMANDS, matrix.matrix),
+):
     cli.add_command(command)
 
 

@@ -1,8 +1,7 @@
-"""The stages that recipes call. They meet in the native file."""
+"""The stages that run models over a listing. They meet in the native file."""
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,7 +9,6 @@ import click
 
 from asrconf import formats
 from asrconf.cli import options, terminal
-from asrconf.corpora import CORPORA
 from asrconf.errors import InputError
 from asrconf.files import check_outputs
 from asrconf.inputs import read_corpus
@@ -23,36 +21,15 @@ log = logging.getLogger(__name__)
 
 
 @click.command()
-@click.argument("corpus", type=click.Choice(list(CORPORA)))
-@click.argument("folder", type=options.PATH)
-@click.argument("split")
-@options.output
-@click.option("--shard", default="1/1", metavar="I/N", help="Take every Nth item from the Ith on.")
-@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Take at most N of those.")
-@click.option("--language", metavar="CODE", help="The corpus's language, to spare detecting it.")
-def prepare(
-    corpus: str,
-    folder: Path,
-    split: str,
-    output: Path,
-    shard: str,
-    limit: int | None,
-    language: str | None,
-) -> None:
-    """List one split of a corpus, with its references."""
-    first, _, step = shard.partition("/")
-    if not (first.isdecimal() and step.isdecimal() and 1 <= int(first) <= int(step)):
-        raise InputError(f"--shard {shard}: expected I/N, with I from 1 to N")
-    utterances = CORPORA[corpus](folder.resolve(), split)[int(first) - 1 :: int(step)][:limit]
-    formats.refuse_duplicates(utterances, folder)
-    formats.write(output, (replace(utterance, language=language) for utterance in utterances))
-
-
-@click.command()
 @click.argument("source", metavar="INPUT", type=options.PATH)
 @options.output
 @click.option("--model", "name", default="openai/whisper-base", show_default=True, metavar="MODEL")
 @click.option("--full-window", is_flag=True, help="Pad Whisper's input to 30 s, as others do.")
+@click.option(
+    "--ctc-weight",
+    type=click.FloatRange(0, 1),
+    help="For ESPnet's joint search; 0 is the attention decoder alone. Default: as in training.",
+)
 @options.cache
 @options.device
 @options.allow_commands
@@ -61,6 +38,7 @@ def transcribe(
     output: Path,
     name: str,
     full_window: bool,
+    ctc_weight: float | None,
     cache: Path | None,
     device: str,
     allow_commands: bool,
@@ -71,11 +49,51 @@ def transcribe(
 
     model = models.load(name, device)
     model.full_window = full_window
+    if ctc_weight is not None:
+        if not model.ctc_weight:
+            raise InputError(f"{name}: has no joint search for --ctc-weight to weight")
+        model.ctc_weight = ctc_weight
     with terminal.progress("Transcribing") as progress:
         results = scoring.Scorer([model], cache, allow_commands).transcribe(utterances, progress)
         done = _good(results, [utterance.id for utterance in utterances])
     formats.write(output, done)
     terminal.exit_if_failed(len(utterances) - len(done), len(done))
+
+
+@click.command(short_help="Fit the autoencoders and indexes on a model's states.")
+@click.argument("source", metavar="INPUT", type=options.PATH)
+@click.option("--scorer", "name", required=True, metavar="MODEL")
+@click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR")
+@click.option(
+    "--bottleneck",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.5,
+    show_default=True,
+    help="The autoencoders' width, as a share of the states'.",
+)
+@click.option("--states", type=click.IntRange(min=1), metavar="N", help="Use only the first N.")
+@options.cache
+@options.device
+@options.allow_commands
+def fit(
+    source: Path,
+    name: str,
+    output: Path,
+    bottleneck: float,
+    states: int | None,
+    cache: Path | None,
+    device: str,
+    allow_commands: bool,
+) -> None:
+    """Fit the autoencoders and indexes on a model's states over INPUT's references."""
+    references = read_corpus(source)
+    check_outputs([output / "measures.json"], [source])
+    from asrconf import fitting, models, scoring
+
+    scorer = scoring.Scorer([models.load(name, device)], cache, allow_commands)
+    with terminal.progress("Fitting") as progress:
+        failed = fitting.fit(scorer, references, output, bottleneck, states, progress)
+    terminal.exit_if_failed(failed, len(references) - failed)
 
 
 @click.command()
@@ -92,6 +110,13 @@ def transcribe(
 )
 @options.preset
 @options.scorers
+@click.option(
+    "--fitted",
+    type=options.PATH,
+    multiple=True,
+    metavar="DIR",
+    help="Learned measures for one of the scorers, from asrconf fit. May be repeated.",
+)
 @options.cache
 @options.device
 @options.allow_commands
@@ -100,6 +125,7 @@ def score(
     outputs: tuple[Path, ...],
     preset: str | None,
     scorers: tuple[str, ...],
+    fitted: tuple[Path, ...],
     cache: Path | None,
     device: str,
     allow_commands: bool,
@@ -116,6 +142,10 @@ def score(
     from asrconf import models, scoring
 
     scorer = scoring.Scorer([models.load(name, device) for name in names], cache, allow_commands)
+    if fitted:
+        from asrconf.measures import learned  # needs the research extra
+
+        scorer.learned = dict(learned.load(folder, scorer.models) for folder in fitted)
     with terminal.progress("Scoring") as progress:
         results = scorer.score([list(clip.values()) for clip in clips.values()], progress)
         paired = (
@@ -147,4 +177,4 @@ def _good(results: Iterable[Result | InputError], ids: Sequence[str]) -> list[Re
     return good
 
 
-COMMANDS = [prepare, transcribe, score]
+COMMANDS = [transcribe, fit, score]

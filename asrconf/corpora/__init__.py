@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from asrconf.corpora import commonvoice, kaldi
+from asrconf.corpora import an4, commonvoice, kaldi, librispeech
 from asrconf.transcript import Utterance
 
 # Each takes the corpus's folder and a split's name.
 CORPORA: dict[str, Callable[[Path, str], list[Utterance]]] = {
+    "an4": an4.read,
     "commonvoice": commonvoice.read,
+    "librispeech": librispeech.read,
     "speechocean762": kaldi.read,
 }

@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 def read(root: Path, split: str) -> list[Utterance]:
     """A corpus with one Kaldi folder a split, as speechocean762 has."""
+    root = root / "speechocean762" if (root / "speechocean762").is_dir() else root
     return read_folder(root / split)
 
 

@@ -32,12 +32,16 @@ class Ranking:
         wrong: Sequence[bool],
         utterance: Sequence[int],
         is_probability: bool = True,
+        utterances: int | None = None,
     ) -> None:
+        """Given a number of `utterances`, those without words are resampled too."""
         # Among equals the right words come first, so that ties do not favour us.
         order = np.lexsort((wrong, confidence))
         self.confidence = np.asarray(confidence, float)[order]
         self.wrong = np.asarray(wrong, float)[order]
-        self.utterance = np.unique(utterance, return_inverse=True)[1][order]
+        present, renumbered = np.unique(utterance, return_inverse=True)
+        self.utterance = (renumbered if utterances is None else np.array(utterance, int))[order]
+        self.utterances = len(present) if utterances is None else utterances
         self.is_probability = is_probability
         self._steps = np.flatnonzero(np.diff(self.confidence, append=np.inf))
         if is_probability:
@@ -77,18 +81,19 @@ class Ranking:
             values["ece"] = np.abs(excess).sum() / words
         return {name: float(value) for name, value in values.items()}
 
-    def resamples(self) -> Iterator[dict[str, float]]:
+    def resamples(self, rounds: int | None = None) -> Iterator[dict[str, float]]:
         """Seeded, so that two rankings of the same words draw the same utterances."""
-        count = self.utterance.max(initial=-1) + 1
+        count = self.utterances
         random = np.random.default_rng(0)
-        rounds = RESAMPLED_WORDS // max(len(self.wrong), 1)
-        for _ in range(np.clip(rounds, FEWEST_RESAMPLES, RESAMPLES) if count > 1 else 0):
+        affordable = RESAMPLED_WORDS // max(len(self.wrong), 1)
+        rounds = rounds or min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)
+        for _ in range(rounds if count > 1 else 0):
             draws = np.bincount(random.integers(count, size=count), minlength=count)
             yield self.metrics(draws[self.utterance].astype(float))
 
 
 def estimate(ranking: Ranking) -> dict[str, Estimate]:
-    return _intervals(ranking.metrics(), list(ranking.resamples()))
+    return intervals(ranking.metrics(), list(ranking.resamples()))
 
 
 def difference(one: Ranking, other: Ranking) -> dict[str, Estimate]:
@@ -98,10 +103,10 @@ def difference(one: Ranking, other: Ranking) -> dict[str, Estimate]:
         return {name: a[name] - b[name] for name in a if name in b}
 
     draws = list(map(subtract, one.resamples(), other.resamples()))
-    return _intervals(subtract(one.metrics(), other.metrics()), draws)
+    return intervals(subtract(one.metrics(), other.metrics()), draws)
 
 
-def _intervals(values: dict[str, float], draws: list[dict[str, float]]) -> dict[str, Estimate]:
+def intervals(values: dict[str, float], draws: list[dict[str, float]]) -> dict[str, Estimate]:
     estimates = {}
     for name, value in values.items():
         drawn = [draw[name] for draw in draws if name in draw]

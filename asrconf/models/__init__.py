@@ -12,16 +12,19 @@ from asrconf.models.base import Model
 FAMILIES = {
     "WhisperForConditionalGeneration": "whisper.Whisper",
     "ForCTC": "ctc.CTC",
+    "ESPnetASRModel": "espnet.ESPnet",
 }
 
 
 def load(name: str, device: str = "auto") -> Model:
     """A model by its Hugging Face name or its folder."""
-    place = _device(device)
+    place = pick_device(device)
     folder = hub.locate(name)
     try:
         config = hub.read_settings(folder / "config.json")
         architecture = (config.get("architectures") or ["no architecture"])[0]
+        if not config and (folder / "config.yaml").is_file():
+            architecture = "ESPnetASRModel"
         family = next((path for end, path in FAMILIES.items() if architecture.endswith(end)), None)
         if not family:
             known = " or ".join(FAMILIES)
@@ -36,7 +39,7 @@ def load(name: str, device: str = "auto") -> Model:
         raise InputError(f"{name}: the model cannot be loaded ({first_line(error)})") from error
 
 
-def _device(name: str) -> torch.device:
+def pick_device(name: str) -> torch.device:
     if name not in ("auto", "cpu", "cuda"):
         raise InputError(f"unknown device {name!r}; choose from auto, cpu, cuda")
     if name != "cpu" and torch.cuda.is_available():

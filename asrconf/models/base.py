@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from asrconf.matching import Match, match
+from asrconf.models import hub
 from asrconf.transcript import Seconds, Span, Word
 
 
@@ -42,6 +43,8 @@ class Trace:
     states: Tensor  # [rows, width]
     head: Callable[[Tensor], Tensor]  # states to log-probabilities, [rows, vocabulary]
     encoded: Encoded
+    source: Tensor  # [frames, width]: the encoder's states over the clip, without padding
+    decode: Callable[[Tensor], Tensor]  # `states` again, from another `source`
 
     @cached_property
     def log_probs(self) -> Tensor:
@@ -68,6 +71,8 @@ class Model(ABC):
     languages: frozenset[str] | None = None
     # Whether to pad each clip to the length the model was trained on, if it has one.
     full_window = False
+    # CTC's share in a joint search, for a model that has one.
+    ctc_weight: float | None = None
     # Whether it writes frame by frame, so that its times are exact and it skips no speech.
     synchronous = False
     # The weight of its log-odds beside another model's. Below 1 for one that is too sure.
@@ -78,13 +83,22 @@ class Model(ABC):
         self.folder = folder
         self.device = device
 
+    @property
+    def weight_files(self) -> list[Path]:
+        return hub.weight_files(self.folder)
+
+    @property
+    def decoding(self) -> object:
+        """The settings, other than weights, that change what the model hears."""
+        return self.full_window
+
     @abstractmethod
     def encode(self, samples: np.ndarray) -> Encoded:
         """Run the encoder over at most 30 s of 16 kHz audio."""
 
     @abstractmethod
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
-        """The greedy transcript of each clip, with the model's own word confidence."""
+        """The model's transcript of each clip, with its own word confidence."""
 
     @abstractmethod
     def force(self, encoded: Encoded, words: Sequence[str]) -> Trace:

@@ -11,7 +11,6 @@ import safetensors.torch
 
 from asrconf.audio import RATE
 from asrconf.files import write_whole
-from asrconf.models import hub
 from asrconf.models.base import Encoded, Model
 from asrconf.transcript import Word
 
@@ -52,7 +51,7 @@ def _transcript_path(encoded: Encoded) -> Path | None:
 
 
 def _fingerprint(model: Model) -> str:
-    """Changes when the model's weights or window do."""
-    files = [file.stat() for file in hub.weight_files(model.folder)]
-    facts = [VERSION, model.name, model.full_window, [(f.st_size, f.st_mtime_ns) for f in files]]
+    """Changes when the model's weights or settings do."""
+    files = [file.stat() for file in model.weight_files]
+    facts = [VERSION, model.name, model.decoding, [(f.st_size, f.st_mtime_ns) for f in files]]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]

@@ -93,7 +93,17 @@ class CTC(Model):
             for word in range(len(words))
         ]
         ids = path.long().to(self.device)
-        return Trace(words, spans, ids, ids.new_tensor(owners), states, self._head, encoded)
+        return Trace(
+            words=words,
+            spans=spans,
+            ids=ids,
+            owners=ids.new_tensor(owners),
+            states=states,
+            head=self._head,
+            encoded=encoded,
+            source=states,
+            decode=lambda source: source,  # there is no decoder
+        )
 
     def weigh(self, trace: Trace, word: int, rivals: Sequence[str]) -> list[float]:
         """Sum over all paths through the word and its neighbours, which may give or take frames."""

@@ -1,8 +1,7 @@
 """Whisper, of any size, as a scorer and a generator."""
 
-import math
-import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,8 @@ from asrconf import text
 from asrconf.audio import RATE
 from asrconf.errors import InputError
 from asrconf.models import hub
-from asrconf.models.base import Encoded, Model, Trace
+from asrconf.models.autoregressive import Autoregressive
+from asrconf.models.base import Encoded, Trace
 from asrconf.models.whisper_network import FRAME_SAMPLES, KeysValues, Memory, Network
 from asrconf.restyling import restyle
 from asrconf.transcript import Span, Word
@@ -24,13 +24,9 @@ FRAME_SECONDS = FRAME_SAMPLES / RATE
 TOKENS_PER_SECOND = 35
 LOOP_TOKENS = 24
 UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km", "bo"}
-PROPOSALS = 8
-LEAST_PROPOSAL = 1e-3
-# The log-probability that we grant each of a rival's tokens that the pass did not predict.
-UNSEEN_TOKEN = -1.0
 
 
-class Whisper(Model):
+class Whisper(Autoregressive):
     def __init__(self, name: str, folder: Path, device: torch.device) -> None:
         super().__init__(name, folder, device)
         config = hub.read_settings(folder / "config.json")
@@ -110,47 +106,32 @@ class Whisper(Model):
         pairs = [(row, word) for word, rows in enumerate(owned) for row in rows]
         pairs += [(row, -1) for row in set(range(len(ids))) - {row for row, _ in pairs}]
         rows, owners = self._tensor(sorted(pairs)).T
+
+        def decode(source: Tensor) -> Tensor:
+            padded = torch.cat([source, encoded.states[len(source) :]])
+            return self._decode(replace(encoded, states=padded, memo=None), ids)[0][rows]
+
         return Trace(
-            words, spans, self._tensor(ids)[rows], owners, states[rows], self._head, encoded
+            words=words,
+            spans=spans,
+            ids=self._tensor(ids)[rows],
+            owners=owners,
+            states=states[rows],
+            head=self._head,
+            encoded=encoded,
+            source=encoded.states[: attention.shape[2]],
+            decode=decode,
         )
 
-    def propose(self, trace: Trace) -> list[list[str]]:
-        proposals = super().propose(trace)
-        for found, rows in zip(proposals, trace.rows, strict=True):
-            ids = trace.ids[rows].tolist()
-            # The row after the word shows how it could go on.
-            for place, row in enumerate([*rows, rows[-1] + 1] if rows else []):
-                top = trace.log_probs[row].topk(PROPOSALS)
-                for token in top.indices[top.values.exp() > LEAST_PROPOSAL].tolist():
-                    # A runner-up ends the word, or takes one token's place in it.
-                    for ending in ([], ids[place + 1 :]):
-                        spelling = self.tokenizer.decode([*ids[:place], token, *ending])
-                        found += [spelling] if len(spelling.split()) == 1 else []
-        return proposals
+    def _text(self, ids: list[int]) -> str:
+        return self.tokenizer.decode(ids)
 
-    def weigh(self, trace: Trace, word: int, rivals: Sequence[str]) -> list[float]:
-        """Read off the pass already made, as far as the token at which a rival parts from it."""
-        rows = trace.rows[word]
-        following = next((later[0] for later in trace.rows[word + 1 :] if later), -1)
-        ids, table = trace.ids[rows].tolist(), trace.log_probs[rows[0] : rows[-1] + 2]
-        forced = [float(table[place, token]) for place, token in enumerate(ids)]
-        lead = " " if self.tokenizer.decode(ids[:1]).startswith(" ") else ""
-
-        def likelihood(spelling: str) -> float:
-            tokens = self.tokenizer.encode(lead + spelling, add_special_tokens=False).ids
-            if not spelling:
-                tokens = [int(trace.ids[following])]
-            shared = len(os.path.commonprefix([tokens, ids]))
-            if shared == len(tokens):  # the word's start: it wins by the word not going on
-                going_on = min(sum(forced[shared : shared + 1]), -1e-6)
-                return sum(forced[:shared]) + math.log(-math.expm1(going_on))
-            parting = float(table[shared, tokens[shared]])
-            return sum(forced[:shared]) + parting + UNSEEN_TOKEN * (len(tokens) - shared - 1)
-
-        def either_case(spelling: str) -> float:
-            return float(np.logaddexp.reduce([*map(likelihood, {spelling, spelling.capitalize()})]))
-
-        return [either_case(rival) - sum(forced) for rival in rivals]
+    def _spellings(self, rival: str, ids: list[int]) -> list[list[int]]:
+        lead = " " if self._text(ids[:1]).startswith(" ") else ""
+        return [
+            self.tokenizer.encode(lead + spelling, add_special_tokens=False).ids
+            for spelling in {rival, rival.capitalize()}
+        ]
 
     def _decode(self, encoded: Encoded, ids: list[int]) -> tuple[Tensor, Tensor]:
         """The state that predicts each token, and its attention to the clip's frames."""

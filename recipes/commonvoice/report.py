@@ -11,6 +11,7 @@ from asrconf.calibration import Calibrator, calibrate
 from asrconf.evaluation.labels import Labelled
 from asrconf.evaluation.metrics import difference, estimate
 from asrconf.evaluation.report import COLUMNS, OURS, cell, rank, tally
+from asrconf.evaluation.tables import markdown_table
 from asrconf.files import write_whole
 from asrconf.presets import PRESETS
 from asrconf.references import read_labelled
@@ -28,12 +29,6 @@ HEAD = """# Quality of the presets
 `recipes/commonvoice/run.sh` wrote this page. [Evaluation](../../docs/evaluation.md) describes the
 data, the metrics and the rows. Brackets hold 95% intervals.
 """
-
-
-def table(rows: Sequence[Sequence[str]]) -> str:
-    return "".join(
-        f"| {' | '.join(row)} |\n" for row in [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-    )
 
 
 def text_only(utterance: Utterance) -> Utterance:
@@ -83,7 +78,7 @@ def quality(
     ceiling = baseline.get("ceiling_at_10")
     facts = f"WER {labelled.wer:.1%}; {own.wrong.sum():,.0f} of {len(own.wrong):,} words are wrong"
     facts += f"; 10% of the words can hold {ceiling.value:.0%} of them." if ceiling else "."
-    return f"### {generator}'s transcripts\n\n{facts}\n\n{table(rows)}", flag_rows
+    return f"### {generator}'s transcripts\n\n{facts}\n\n{markdown_table(rows)}", flag_rows
 
 
 def flags(generator: str, preset: str, rated: Labelled) -> list[str]:
@@ -111,7 +106,7 @@ def speed(measured: dict[str, Any]) -> str:
         ]
         rows.append([f"`{run['preset']}`", run["input"], *figures])
     method = "One run each of the whole `asrconf flag` process, start-up included"
-    return f"## Speed\n\n{method}, on {measured['machine']}.\n\n{table(rows)}"
+    return f"## Speed\n\n{method}, on {measured['machine']}.\n\n{markdown_table(rows)}"
 
 
 def sections(out: Path) -> Iterator[str]:
@@ -132,7 +127,7 @@ def sections(out: Path) -> Iterator[str]:
                 rows += more
                 yield section
         rows += [flags("references", n, r) for n, r in variants(correct, out, []) if "," not in n]
-        yield f"### Flags at the default threshold\n\n{table(rows)}"
+        yield f"### Flags at the default threshold\n\n{markdown_table(rows)}"
     if (out / "speed.json").exists():
         yield speed(json.loads((out / "speed.json").read_text()))
 

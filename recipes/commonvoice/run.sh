@@ -7,8 +7,10 @@
 #   --stage N           start at: 1 prepare, 2 transcribe, 3 score, 4 calibrate, 5 time, 6 report
 #   --stop-stage N      stop after it
 #   --quick             a few clips and no whisper-small, to check that every stage runs
+#   --ladder NAME       make the cross-model matrix instead; add --help for its options
 set -euo pipefail
 here=$(dirname "$0")
+[[ " $* " != *" --ladder "* ]] || exec "$here/matrix.sh" "$@"
 # shellcheck source=recipes/common.sh
 . "$here/../common.sh"
 extra_options=--speechocean speechocean=""

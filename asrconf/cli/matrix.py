@@ -1,0 +1,82 @@
+"""`asrconf matrix`."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import click
+
+from asrconf import formats
+from asrconf.cli import options
+from asrconf.errors import InputError
+from asrconf.evaluation import claims, tables
+from asrconf.evaluation.matrix import cells, combine
+from asrconf.files import check_outputs, write_whole
+from asrconf.inputs import read_corpus
+
+OUTPUTS = ("matrix.json", "matrix.csv", "matrix.md", "matrix.tex", "matrix.png", "curves.png")
+
+
+@click.command(short_help="Tabulate how well each scorer finds each generator's errors.")
+@click.argument("scored", nargs=-1, required=True, type=options.PATH)
+@click.option(
+    "--reference",
+    "references",
+    type=options.PATH,
+    multiple=True,
+    required=True,
+    help="A test subset, named after its file. May be repeated.",
+)
+@click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR")
+@click.option(
+    "--ladder",
+    metavar="A,B,...",
+    default="",
+    help="Models from shallow to deep, on which to judge the paper's claims.",
+)
+@click.option("--resamples", type=click.IntRange(min=1), default=1000, show_default=True)
+def matrix(
+    scored: tuple[Path, ...],
+    references: tuple[Path, ...],
+    output: Path,
+    ladder: str,
+    resamples: int,
+) -> None:
+    """Tabulate how well each scorer finds each generator's errors.
+
+    Each SCORED file, from `asrconf score`, is named after its generator. Files of one name hold
+    different scorers' scores, and are merged. No model is loaded.
+    """
+    check_outputs([output / name for name in OUTPUTS], [*scored, *references])
+    from asrconf.evaluation import plots
+
+    files = defaultdict(list)
+    for path in scored:
+        files[path.stem].append((str(path), formats.read(path)))
+    generators = {name: combine(parts) for name, parts in files.items()}
+    if len({path.stem for path in references}) < len(references):
+        raise InputError("two --reference files have the same name; rename one")
+    found = []
+    for path in references:
+        if not (subset := list(cells(path.stem, read_corpus(path), generators, resamples))):
+            raise InputError(
+                f"{path}: none of its ids has scores in {scored[0]} or the other files"
+            )
+        found += subset
+    rungs = [name for name in ladder.split(",") if name]
+    both = {cell.scorer for cell in found} & generators.keys()
+    if missing := [name for name in rungs if name not in both]:
+        raise InputError(
+            f"--ladder: {missing[0]} is not both a scorer and a generator: {sorted(both)}"
+        )
+    records, verdicts = [*map(tables.record, found)], list(claims.verdicts(found, rungs))
+    contents: list[str | bytes] = [
+        tables.as_json(records, verdicts),
+        tables.as_csv(records),
+        tables.as_markdown(records, verdicts),
+        tables.as_latex(records),
+        plots.heat_map(found),
+        plots.curves(found),
+    ]
+    for name, content in zip(OUTPUTS, contents, strict=True):
+        write_whole(output / name, [content])
+    click.echo(output / "matrix.md")

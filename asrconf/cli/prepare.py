@@ -1,0 +1,53 @@
+"""`asrconf prepare`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from asrconf import formats
+from asrconf.cli import options
+from asrconf.corpora import CORPORA
+from asrconf.corpora.download import download
+from asrconf.errors import InputError
+from asrconf.files import check_outputs
+from asrconf.inputs import read_corpus
+
+
+@click.command()
+@click.argument("corpus", type=click.Choice([*CORPORA, "custom"]), metavar="CORPUS")
+@click.argument("folder", type=options.PATH)
+@click.argument("split")
+@options.output
+@click.option("--download", "url", metavar="URL", help="First unpack this tar archive in FOLDER.")
+@click.option("--shard", default="1/1", metavar="I/N", help="Take every Nth item from the Ith on.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Take at most N of those.")
+@click.option("--language", metavar="CODE", help="The corpus's language, to spare detecting it.")
+def prepare(
+    corpus: str,
+    folder: Path,
+    split: str,
+    output: Path,
+    url: str | None,
+    shard: str,
+    limit: int | None,
+    language: str | None,
+) -> None:
+    """List one split of a corpus, with its references.
+
+    CORPUS is an4, commonvoice, librispeech or speechocean762; or custom, whose SPLIT is a Kaldi
+    folder or a .jsonl listing in FOLDER.
+    """
+    first, _, step = shard.partition("/")
+    if not (first.isdecimal() and step.isdecimal() and 1 <= int(first) <= int(step)):
+        raise InputError(f"--shard {shard}: expected I/N, with I from 1 to N")
+    root = folder.resolve()
+    listing = root / f"{split}.jsonl" if (root / f"{split}.jsonl").exists() else root / split
+    formats.writer_for(output)
+    check_outputs([output], [listing])
+    if url:
+        download(url, root)
+    utterances = read_corpus(listing) if corpus == "custom" else CORPORA[corpus](root, split)
+    formats.refuse_duplicates(utterances, folder)
+    chosen = utterances[int(first) - 1 :: int(step)][:limit]
+    formats.write(output, (replace(each, language=language or each.language) for each in chosen))

@@ -1,0 +1,15 @@
+"""Recordings that a corpus names without their suffix."""
+
+from pathlib import Path
+
+# The usual ones first.
+AUDIO_SUFFIXES = (
+    *(".wav", ".flac", ".sph", ".mp3", ".ogg", ".oga", ".opus", ".m4a", ".aac", ".wma", ".amr"),
+    *(".aif", ".aiff", ".caf", ".au", ".mp4", ".mkv", ".mka", ".webm", ".mov", ".avi"),
+)
+
+
+def find_recording(stem: Path) -> str:
+    """A missing one keeps its bare name, to be reported by id when it is opened."""
+    paths = (Path(f"{stem}{suffix}") for suffix in AUDIO_SUFFIXES)
+    return str(next((path for path in paths if path.is_file()), stem))

@@ -1,0 +1,78 @@
+"""Autoencoders over a frozen model's states. What they rebuild badly is unlike their data."""
+
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from asrconf.measures.pooling import frames_to_rows
+from asrconf.measures.posterior import posterior
+from asrconf.measures.states import States
+from asrconf.models.base import Trace
+
+BATCH = 256
+EPOCHS = 20
+MOST_STEPS = 3000
+LEARNING_RATE = 1e-3
+
+
+class Autoencoder(nn.Module):
+    """Linear, sigmoid, linear."""
+
+    def __init__(self, width: int, bottleneck: int) -> None:
+        super().__init__()
+        self.narrow, self.widen = nn.Linear(width, bottleneck), nn.Linear(bottleneck, width)
+
+    def forward(self, states: Tensor) -> Tensor:
+        return self.widen(self.narrow(states).sigmoid())
+
+
+def fit(states: States, bottleneck: float) -> Autoencoder:
+    """By squared error. `bottleneck` is a share of the states' width."""
+    network = Autoencoder(states.width, max(1, round(bottleneck * states.width)))
+    mean = sum(block.double().sum(0) for block in states.blocks()) / states.count
+    centred = (block.double() - mean for block in states.blocks())
+    variances, axes = torch.linalg.eigh(sum(block.T @ block for block in centred) / states.count)
+    mean, scale = torch.as_tensor(mean).float(), float(variances.mean().sqrt()) or 1.0
+    with torch.no_grad():
+        # Start as the principal components, in the sigmoid's straight part; that saves epochs.
+        kept = network.narrow.out_features
+        spread = 2 * (variances[-kept:].sqrt().nan_to_num() / scale).clamp(min=0.5)
+        network.narrow.weight.copy_((axes[:, -kept:] / spread).T)
+        network.narrow.bias.zero_()
+        network.widen.weight.copy_(4 * axes[:, -kept:] * spread)
+        network.widen.bias.copy_(-network.widen.weight.sum(1) / 2)
+    optimiser = torch.optim.Adam(network.parameters())
+    random = np.random.default_rng(0)
+    steps = min(MOST_STEPS, EPOCHS * -(-states.count // BATCH))
+    for step in range(steps):
+        rate = min(10 * (step + 1) / steps, 1 - step / steps)
+        optimiser.param_groups[0]["lr"] = LEARNING_RATE * rate
+        batch = (states.sample(BATCH, random) - mean) / scale
+        optimiser.zero_grad()
+        nn.functional.mse_loss(network(batch), batch).backward()
+        optimiser.step()
+    network.requires_grad_(False)
+    # Fold the standardisation in, so that the network takes raw states.
+    network.narrow.weight.div_(scale)
+    network.narrow.bias.sub_(network.narrow.weight @ mean)
+    network.widen.weight.mul_(scale)
+    network.widen.bias.mul_(scale).add_(mean)
+    return network
+
+
+def dec_auto(auto: nn.Module, trace: Trace) -> Tensor:
+    return -(auto(trace.states) - trace.states).norm(dim=1)
+
+
+def dec_auto_posterior(auto: nn.Module, trace: Trace) -> Tensor:
+    return posterior(replace(trace, states=auto(trace.states)))
+
+
+def enc_auto(auto: nn.Module, trace: Trace) -> Tensor:
+    return frames_to_rows(trace, -(auto(trace.source) - trace.source).norm(dim=1))
+
+
+def enc_auto_posterior(auto: nn.Module, trace: Trace) -> Tensor:
+    return posterior(replace(trace, states=trace.decode(auto(trace.source))))

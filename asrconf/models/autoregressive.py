@@ -1,0 +1,60 @@
+"""Rivals for models that write token by token, read off a pass that was already made."""
+
+import math
+import os
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from asrconf.models.base import Model, Trace
+
+PROPOSALS = 8
+LEAST_PROPOSAL = 1e-3
+# The log-probability that we grant each of a rival's tokens that the pass did not predict.
+UNSEEN_TOKEN = -1.0
+
+
+class Autoregressive(Model):
+    @abstractmethod
+    def _text(self, ids: list[int]) -> str:
+        """What tokens spell."""
+
+    @abstractmethod
+    def _spellings(self, rival: str, ids: list[int]) -> list[list[int]]:
+        """The ways to write a rival in the place of the word with these ids."""
+
+    def propose(self, trace: Trace) -> list[list[str]]:
+        proposals = super().propose(trace)
+        for found, rows in zip(proposals, trace.rows, strict=True):
+            ids = trace.ids[rows].tolist()
+            # The row after the word shows how it could go on.
+            for place, row in enumerate([*rows, rows[-1] + 1] if rows else []):
+                top = trace.log_probs[row].topk(min(PROPOSALS, trace.log_probs.shape[1]))
+                for token in top.indices[top.values.exp() > LEAST_PROPOSAL].tolist():
+                    # A runner-up ends the word, or takes one token's place in it.
+                    for ending in ([], ids[place + 1 :]):
+                        spelling = self._text([*ids[:place], token, *ending])
+                        found += [spelling] if len(spelling.split()) == 1 else []
+        return proposals
+
+    def weigh(self, trace: Trace, word: int, rivals: Sequence[str]) -> list[float]:
+        """A rival is followed as far as the token at which it parts from the word."""
+        rows = trace.rows[word]
+        following = next((later[0] for later in trace.rows[word + 1 :] if later), -1)
+        ids, table = trace.ids[rows].tolist(), trace.log_probs[rows[0] : rows[-1] + 2]
+        forced = [float(table[place, token]) for place, token in enumerate(ids)]
+
+        def likelihood(tokens: list[int]) -> float:
+            shared = len(os.path.commonprefix([tokens, ids]))
+            if shared == len(tokens):  # the word's start: it wins by the word not going on
+                going_on = min(sum(forced[shared : shared + 1]), -1e-6)
+                return sum(forced[:shared]) + math.log(-math.expm1(going_on))
+            parting = float(table[shared, tokens[shared]])
+            return sum(forced[:shared]) + parting + UNSEEN_TOKEN * (len(tokens) - shared - 1)
+
+        odds = []
+        for rival in rivals:
+            ways = self._spellings(rival, ids) if rival else [[int(trace.ids[following])]]
+            odds.append(float(np.logaddexp.reduce([*map(likelihood, ways)])) - sum(forced))
+        return odds

@@ -1,0 +1,1 @@
+"""Training ESPnet speech transformers from scratch."""

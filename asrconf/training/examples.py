@@ -1,0 +1,132 @@
+"""Training clips: decoded once into a file, and served in augmented batches."""
+
+import json
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from asrconf import text
+from asrconf.audio import RATE, Recording
+from asrconf.errors import InputError
+from asrconf.files import write_whole
+from asrconf.models.espnet import SHORTEST_SAMPLES
+from asrconf.models.vocabulary import Vocabulary
+from asrconf.normalising import flatten, normalise
+from asrconf.training.config import Config
+from asrconf.transcript import Utterance
+
+LONGEST_LEAD_IN = RATE // 10
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Example:
+    first: int  # in the file of samples
+    length: int
+    words: Sequence[str]
+    speaker: str | None
+
+
+def decode_all(
+    utterances: Sequence[Utterance], folder: Path, longest: float, allow_commands: bool
+) -> None:
+    """Write what `Examples` reads. Bad items are reported by id and left out."""
+    examples: list[Example] = []
+
+    def chunks() -> Iterator[bytes]:
+        recording, first = None, 0
+        for each in utterances:
+            spoken = text.speech([word.text for word in each.words or ()])
+            words, _ = flatten(normalise(spoken, each.language or "en"))
+            try:
+                if not words or not each.audio:
+                    raise InputError("has an empty transcript" if each.audio else "has no audio")
+                if not recording or recording.path != each.audio:
+                    recording = Recording(each.audio, allow_commands)
+                samples = recording.read(*recording.clamp(each.start, each.end))
+                if not SHORTEST_SAMPLES <= len(samples) <= longest * RATE:
+                    limits = f"{SHORTEST_SAMPLES / RATE} to {longest:g} s"
+                    raise InputError(f"lasts {len(samples) / RATE:.2f} s; training takes {limits}")
+            except InputError as error:
+                log.warning("%s is left out: %s", each.id, error)
+                continue
+            examples.append(Example(first, len(samples), words, each.speaker))
+            first += len(samples)
+            yield (samples.clip(-1, 1) * 32767).astype("<i2").tobytes()
+
+    write_whole(folder / "samples.pcm", chunks())
+    if not examples:
+        raise InputError("none of the clips can be trained on")
+    write_whole(folder / "examples.json", [json.dumps([astuple(each) for each in examples])])
+
+
+class Examples:
+    def __init__(self, folder: Path, config: Config) -> None:
+        self.config = config
+        self.all = [Example(*row) for row in json.loads((folder / "examples.json").read_bytes())]
+        self._samples = folder / "samples.pcm"
+        # By speaker, single words to splice new clips from.
+        self._words: dict[str | None, list[Example]] = {}
+
+    def read(self, example: Example) -> np.ndarray:
+        samples = np.fromfile(self._samples, "<i2", example.length, offset=2 * example.first)
+        return samples.astype(np.float32) / 32767
+
+    def allow_splicing(self, cuts: Sequence[int]) -> None:
+        """`cuts` holds the sample at which each word of each example ends."""
+        words, ends = defaultdict(list), iter(cuts)
+        for example in self.all:
+            start = 0
+            for word, end in zip(example.words, ends, strict=False):
+                cut = Example(example.first + start, end - start, [word], example.speaker)
+                words[example.speaker].append(cut)
+                start = end
+        self._words = words
+
+    def batches(self, epoch: int) -> list[list[Example]]:
+        """Clips of about one length together, and the batches shuffled."""
+        random = np.random.default_rng([self.config.seed, epoch])
+        lengths = np.array([each.length for each in self.all])
+        batches: list[list[Example]] = [[]]
+        for index in np.argsort(lengths * random.uniform(0.9, 1.1, len(lengths))):
+            if len(batches[-1]) * lengths[index] >= self.config.batch_seconds * RATE:
+                batches.append([])
+            batches[-1].append(self.all[index])
+        return [batches[index] for index in random.permutation(len(batches))]
+
+    def tensors(
+        self, batch: Sequence[Example], vocabulary: Vocabulary, random: np.random.Generator
+    ) -> list[Tensor]:
+        """Speech, its lengths, tokens and their lengths, as ESPnet takes them."""
+        speech, tokens = [], []
+        for example in batch:
+            parts = [example]
+            # New word orders leave the decoder nothing to recite, so it has to listen.
+            if self._words and random.random() < self.config.splice:
+                pool = self._words[example.speaker]
+                parts = [pool[i] for i in random.integers(len(pool), size=len(example.words))]
+            samples = np.concatenate([self.read(part) for part in parts])
+            speech.append(torch.from_numpy(self._vary(samples, random)))
+            spellings = vocabulary.spell([[word] for part in parts for word in part.words])
+            tokens.append(torch.tensor([index for spelling in spellings for index in spelling]))
+        return [
+            pad_sequence(speech, batch_first=True),
+            torch.tensor([len(each) for each in speech]),
+            pad_sequence(tokens, batch_first=True, padding_value=-1).long(),
+            torch.tensor([len(each) for each in tokens]),
+        ]
+
+    def _vary(self, samples: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """Another speed, and a lead-in so that frames fall differently."""
+        samples = np.pad(samples, (0, max(0, 2 * SHORTEST_SAMPLES - len(samples))))
+        speed = 1 + random.uniform(-1, 1) * self.config.speed_change
+        varied = np.interp(np.arange(0, len(samples) - 1, speed), np.arange(len(samples)), samples)
+        return np.pad(varied, (random.integers(LONGEST_LEAD_IN), 0), "reflect").astype(np.float32)

@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# The cross-model matrix on CMU's AN4, with 15 of its training speakers held out as a second subset.
+#
+#   --data DIR          AN4 as unpacked, with etc/ and wav/. Default: download it
+set -euo pipefail
+# shellcheck source=recipes/matrix.sh
+. "$(dirname "$0")/../matrix.sh"
+parse_options "$@"
+
+url=http://www.speech.cs.cmu.edu/databases/an4/an4_sphere.tar.gz
+
+prepare_data() {
+  local common=(--language en)
+  [[ $data ]] || common+=(--download "$url")
+  list_split train an4 "${data:-$out/download}" train "${common[@]}"
+  list_split held-out an4 "${data:-$out/download}" dev "${common[@]}"
+  list_split test an4 "${data:-$out/download}" test "${common[@]}"
+}
+
+run_matrix an4 scratch small

@@ -1,0 +1,24 @@
+# For 2 cores and under an hour of speech with a small vocabulary, such as AN4.
+# Depth goes to the encoder alone: the decoder always has 2 layers.
+deepen_decoder: false
+tokens: bpe
+vocabulary_size: 200
+epochs: 100
+batch_seconds: 60
+learning_rate: 0.002
+stochastic_depth: 0.2
+splice: 0.5
+frontend_conf: {n_mels: 40, n_fft: 512, win_length: 400, hop_length: 160}
+specaug_conf:
+  apply_time_warp: false
+  freq_mask_width_range: [0, 8]
+  time_mask_width_ratio_range: [0.0, 0.05]
+encoder_conf:
+  output_size: 96
+  attention_heads: 4
+  linear_units: 192
+  # With so little speech, plain feed-forward layers do not learn local context.
+  positionwise_layer_type: conv1d
+  positionwise_conv_kernel_size: 3
+decoder_conf: {num_blocks: 2, attention_heads: 4, linear_units: 192}
+model_conf: {ctc_weight: 0.5, lsm_weight: 0.1}

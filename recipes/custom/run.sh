@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# The cross-model matrix on your own corpus.
+#
+#   --data DIR          holds `train` and the test subsets, each a Kaldi folder or a .jsonl listing
+#   --test 'A B'        default: test
+#   --language CODE     default: detect it
+set -euo pipefail
+# shellcheck source=recipes/matrix.sh
+. "$(dirname "$0")/../matrix.sh"
+extra_options+=" --test --language" test=test language=""
+parse_options "$@"
+[[ -d $data ]] || die "give your corpus's folder with --data"
+
+prepare_data() {
+  local split
+  for split in train $test; do
+    list_split "$split" custom "$data" "$split" ${language:+--language "$language"}
+  done
+}
+
+run_matrix custom pretrained small
