@@ -80,7 +80,9 @@ def _is_listing(path: Path) -> bool:
         return False
 
 
-def _recording(audio: Path, name: str, transcript: Path | str | None) -> Passage:
+def _recording(
+    audio: Path, name: str, transcript: Path | str | None, may_be_empty: bool = False
+) -> Passage:
     whole = Utterance(name, audio=str(audio))
     if transcript is None:
         return Passage(whole)
@@ -91,6 +93,8 @@ def _recording(audio: Path, name: str, transcript: Path | str | None) -> Passage
     else:
         parts = formats.read(transcript)
     if not any(part.words for part in parts):
+        if may_be_empty:
+            return Passage(replace(whole, words=()))
         place = transcript if isinstance(transcript, Path) else f"the transcript of {audio}"
         raise InputError(f"{place}: holds no words; leave it out to have the audio transcribed")
     if len({part.audio for part in parts}) > 1:
@@ -124,7 +128,8 @@ def _folder(folder: Path, transcripts: Path | str | None) -> Inputs:
             log.warning("%s: has several transcripts; using %s", folder / path, found[0].name)
         try:
             name = (path if stems[stem] > 1 else stem).as_posix()
-            inputs.passages.append(_recording(folder / path, name, found[0] if found else None))
+            transcript = found[0] if found else None
+            inputs.passages.append(_recording(folder / path, name, transcript, may_be_empty=True))
         except InputError as error:
             inputs.errors.append(error)
     return inputs

@@ -74,8 +74,8 @@ def test_kaldi_refusals(tmp_path, files, cause):
 
 
 def test_folder_pairs_recordings_with_transcripts(tmp_path):
-    files = {"a.wav": "", "a.txt": "one", "sub/b.MP3": "", "c.wav": "", "c.txt": "", "._a.wav": ""}
-    gathered = inputs.gather(lay_out(tmp_path, files))
-    found = [(p.whole.id, p.parts and p.parts[0].text) for p in gathered.passages]
-    assert found == [("a", "one"), ("sub/b", None)]
-    assert "c.txt: holds no words" in str(gathered.errors[0])
+    files = dict.fromkeys(["a.wav", "sub/b.MP3", "c.wav", "c.txt", "d.wav", "._a.wav"], "")
+    gathered = inputs.gather(lay_out(tmp_path, files | {"a.txt": "one", "d.json": '{"text'}))
+    found = [(p.whole.id, p.parts[0].text if p.parts else p.whole.words) for p in gathered.passages]
+    assert found == [("a", "one"), ("c", ()), ("sub/b", None)]
+    assert "d.json:1:2: not valid JSON" in str(gathered.errors[0])

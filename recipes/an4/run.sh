@@ -7,7 +7,8 @@ set -euo pipefail
 . "$(dirname "$0")/../matrix.sh"
 parse_options "$@"
 
-url=http://www.speech.cs.cmu.edu/databases/an4/an4_sphere.tar.gz
+# ESPnet's copy of CMU's archive.
+url=https://huggingface.co/datasets/espnet/an4/resolve/main/an4_sphere.tar.gz
 
 prepare_data() {
   local common=(--language en)
