@@ -89,7 +89,7 @@ run_matrix() {
   if stage 4 fit; then
     for model in "${scorers[@]}"; do
       step asrconf fit "$out/lists/train.jsonl" --scorer "$model" --bottleneck "$bottleneck" \
-        -o "$out/fitted/${model##*/}"
+        --cache "$out/cache" -o "$out/fitted/${model##*/}"
     done
   fi
   if stage 5 score; then

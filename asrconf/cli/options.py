@@ -39,6 +39,9 @@ language = click.option("--language", metavar="CODE", help="Such as en or de. De
 device = click.option(
     "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", show_default=True
 )
+float32 = click.option(
+    "--float32", is_flag=True, help="Keep the models' full precision, which is slower on a CPU."
+)
 cache = click.option(
     "--cache", type=PATH, metavar="DIR", help="Keep encoder states here, and reuse them."
 )

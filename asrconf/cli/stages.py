@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 )
 @options.cache
 @options.device
+@options.float32
 @options.allow_commands
 def transcribe(
     source: Path,
@@ -41,13 +42,14 @@ def transcribe(
     ctc_weight: float | None,
     cache: Path | None,
     device: str,
+    float32: bool,
     allow_commands: bool,
 ) -> None:
     """Transcribe a listing or a Kaldi folder, with the model's own confidence."""
     utterances = _read([source], [output])[0]
     from asrconf import models, scoring
 
-    model = models.load(name, device)
+    model = models.load(name, device, float32)
     model.full_window = full_window
     if ctc_weight is not None:
         if not model.ctc_weight:
@@ -74,6 +76,7 @@ def transcribe(
 @click.option("--states", type=click.IntRange(min=1), metavar="N", help="Use only the first N.")
 @options.cache
 @options.device
+@options.float32
 @options.allow_commands
 def fit(
     source: Path,
@@ -83,6 +86,7 @@ def fit(
     states: int | None,
     cache: Path | None,
     device: str,
+    float32: bool,
     allow_commands: bool,
 ) -> None:
     """Fit the autoencoders and indexes on a model's states over INPUT's references."""
@@ -90,7 +94,7 @@ def fit(
     check_outputs([output / "measures.json"], [source])
     from asrconf import fitting, models, scoring
 
-    scorer = scoring.Scorer([models.load(name, device)], cache, allow_commands)
+    scorer = scoring.Scorer([models.load(name, device, float32)], cache, allow_commands)
     with terminal.progress("Fitting") as progress:
         failed = fitting.fit(scorer, references, output, bottleneck, states, progress)
     terminal.exit_if_failed(failed, len(references) - failed)
@@ -119,6 +123,7 @@ def fit(
 )
 @options.cache
 @options.device
+@options.float32
 @options.allow_commands
 def score(
     sources: tuple[Path, ...],
@@ -128,6 +133,7 @@ def score(
     fitted: tuple[Path, ...],
     cache: Path | None,
     device: str,
+    float32: bool,
     allow_commands: bool,
 ) -> None:
     """Give words their raw scores. Transcripts of one clip share its encoding."""
@@ -141,7 +147,9 @@ def score(
             clips.setdefault((each.id, each.audio, each.start, each.end), {})[number] = each
     from asrconf import models, scoring
 
-    scorer = scoring.Scorer([models.load(name, device) for name in names], cache, allow_commands)
+    scorer = scoring.Scorer(
+        [models.load(name, device, float32) for name in names], cache, allow_commands
+    )
     if fitted:
         from asrconf.measures import learned  # needs the research extra
 

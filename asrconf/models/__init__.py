@@ -5,7 +5,7 @@ import importlib
 import torch
 
 from asrconf.errors import InputError, first_line
-from asrconf.models import hub
+from asrconf.models import hub, int8
 from asrconf.models.base import Model
 
 # The end of an architecture's name, to its family. Families are slow to import.
@@ -16,8 +16,8 @@ FAMILIES = {
 }
 
 
-def load(name: str, device: str = "auto") -> Model:
-    """A model by its Hugging Face name or its folder."""
+def load(name: str, device: str = "auto", float32: bool = False) -> Model:
+    """A model by its Hugging Face name or its folder, in int8 where that is faster."""
     place = pick_device(device)
     folder = hub.locate(name)
     try:
@@ -30,9 +30,12 @@ def load(name: str, device: str = "auto") -> Model:
             known = " or ".join(FAMILIES)
             raise InputError(f"{name}: its config.json names {architecture}; asrconf needs {known}")
         module, _, class_name = family.partition(".")
-        return getattr(importlib.import_module(f"{__name__}.{module}"), class_name)(
-            name, folder, place
-        )
+        kind = getattr(importlib.import_module(f"{__name__}.{module}"), class_name)
+        model: Model = kind(name, folder, place)
+        if model.quantisable and not float32 and place.type == "cpu" and int8.is_available():
+            int8.convert(model.network)
+            model.quantised = True
+        return model
     except InputError:
         raise
     except Exception as error:  # a damaged model can fail anywhere in three libraries

@@ -77,6 +77,9 @@ class Model(ABC):
     synchronous = False
     # The weight of its log-odds beside another model's. Below 1 for one that is too sure.
     trust = 1.0
+    # Whether its network's linear layers may be swapped for int8 ones, and whether they were.
+    quantisable = quantised = False
+    network: Any
 
     def __init__(self, name: str, folder: Path, device: torch.device) -> None:
         self.name = name
@@ -90,7 +93,7 @@ class Model(ABC):
     @property
     def decoding(self) -> object:
         """The settings, other than weights, that change what the model hears."""
-        return self.full_window
+        return (self.full_window, "int8") if self.quantised else self.full_window
 
     @abstractmethod
     def encode(self, samples: np.ndarray) -> Encoded:

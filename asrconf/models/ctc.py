@@ -12,6 +12,7 @@ import torch
 import torch.nn.functional as F
 import transformers
 from torch import Tensor
+from torch.nn.utils import parametrize
 from torchaudio.functional import forced_align
 
 from asrconf import text
@@ -44,6 +45,11 @@ class CTC(Model):
             raise InputError(f"{name}: not a trained recogniser: its weights lack {missing[0]}")
         self.network = network.eval().requires_grad_(False).to(device)
         config = network.config
+        # Some of its kin read their layers' weights directly.
+        self.quantisable = config.model_type in ("wav2vec2", "hubert")
+        for module in network.modules():
+            if parametrize.is_parametrized(module, "weight"):  # computed anew for each clip
+                parametrize.remove_parametrizations(module, "weight")
         plain = getattr(config, "feat_extract_norm", "") == "group" and not config.conv_bias
         if device.type == "cpu" and plain and config.feat_extract_activation == "gelu":
             base = network.base_model

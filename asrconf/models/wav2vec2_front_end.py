@@ -16,14 +16,12 @@ class FrontEnd(nn.Module):
     def __init__(self, layers: Any) -> None:
         super().__init__()
         self.first, self.norm = layers[0].conv, layers[0].layer_norm
-        self.rest = [
-            (layer.conv.weight.permute(2, 1, 0).contiguous(), layer.conv.stride[0])
-            for layer in layers[1:]
-        ]
+        self.shapes = [(layer.conv.kernel_size[0], layer.conv.stride[0]) for layer in layers[1:]]
+        self.rest = nn.ModuleList(_as_linear(layer.conv) for layer in layers[1:])
         # The rows of the first layer that one frame sees, and the rows from frame to frame.
         self.reach, self.hop = 1, 1
-        for taps, stride in self.rest:
-            self.reach += (len(taps) - 1) * self.hop
+        for taps, stride in self.shapes:
+            self.reach += (taps - 1) * self.hop
             self.hop *= stride
 
     def forward(self, samples: Tensor) -> Tensor:
@@ -36,12 +34,9 @@ class FrontEnd(nn.Module):
             x = F.gelu(
                 F.linear(patches[start : start + step - self.hop + self.reach], weight, bias)
             )
-            for taps, stride in self.rest:
-                rows = (len(x) - len(taps)) // stride + 1
-                y = x[::stride][:rows] @ taps[0]
-                for offset in range(1, len(taps)):
-                    y.addmm_(x[offset::stride][:rows], taps[offset])
-                x = F.gelu(y)
+            for (taps, stride), linear in zip(self.shapes, self.rest, strict=True):
+                width = x.shape[1]
+                x = F.gelu(linear(x.flatten().unfold(0, taps * width, stride * width)))
             blocks.append(x)
         return torch.cat(blocks).T[None]
 
@@ -52,3 +47,10 @@ class FrontEnd(nn.Module):
         scale = self.norm.weight / (variance + self.norm.eps).sqrt()
         bias = self.norm.bias - scale * (weight @ patches.mean(0))
         return (weight * scale[:, None]).float(), bias.float()
+
+
+def _as_linear(conv: nn.Conv1d) -> nn.Linear:
+    """The layer that takes the rows under the convolution's taps, joined end to end."""
+    linear = nn.Linear(1, 1, bias=False)
+    linear.weight = nn.Parameter(conv.weight.transpose(1, 2).flatten(1), requires_grad=False)
+    return linear

@@ -27,6 +27,9 @@ UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km", "bo"}
 
 
 class Whisper(Autoregressive):
+    quantisable = True
+    network: Network
+
     def __init__(self, name: str, folder: Path, device: torch.device) -> None:
         super().__init__(name, folder, device)
         config = hub.read_settings(folder / "config.json")

@@ -34,18 +34,14 @@ class Memory:
     bias: Tensor  # [1, frames]
 
 
-def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    rows = x.flatten(0, -2)
-    if len(rows) > FEW_ROWS or x.is_cuda:
-        return F.linear(x, weight, bias)
-    # With few rows, as in decoding, the CPU kernel is twice as fast this way round.
-    product = (weight @ rows.T).T.contiguous().unflatten(0, x.shape[:-1])
-    return product if bias is None else product + bias
-
-
 class Linear(nn.Linear):
     def forward(self, x: Tensor) -> Tensor:
-        return _linear(x, self.weight, self.bias)
+        rows = x.flatten(0, -2)
+        if len(rows) > FEW_ROWS or x.is_cuda:
+            return F.linear(x, self.weight, self.bias)
+        # With few rows, as in decoding, the CPU kernel is twice as fast this way round.
+        product = (self.weight @ rows.T).T.contiguous().unflatten(0, x.shape[:-1])
+        return product if self.bias is None else product + self.bias
 
 
 class Attention(nn.Module):
@@ -154,6 +150,7 @@ class Decoder(Stack):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config, "decoder", config["max_target_positions"])
         self.embed_tokens = _table(config["vocab_size"], config["d_model"])
+        self.logits = Linear(config["d_model"], config["vocab_size"], bias=False)
 
     def remember(self, states: Tensor, bias: Tensor) -> Memory:
         return Memory([layer.encoder_attn.keys_values(states[None]) for layer in self.layers], bias)
@@ -188,9 +185,6 @@ class Decoder(Stack):
             x = layer.feed_forward(x + layer.encoder_attn.merge(torch.cat(heard)))
         return self.layer_norm(x), present, asked
 
-    def logits(self, states: Tensor) -> Tensor:
-        return _linear(states, self.embed_tokens.weight)
-
 
 class Network(nn.Module):
     def __init__(self, config: dict[str, Any], weights: dict[str, Tensor]) -> None:
@@ -200,5 +194,6 @@ class Network(nn.Module):
             self.decoder = Decoder(config)
         named = {name.removeprefix("model."): value.float() for name, value in weights.items()}
         named.pop("proj_out.weight", None)  # tied to the token table
+        named["decoder.logits.weight"] = named["decoder.embed_tokens.weight"]
         self.load_state_dict(named, assign=True)
         self.requires_grad_(False)

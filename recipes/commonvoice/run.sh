@@ -29,18 +29,16 @@ model() {
   esac
 }
 
-# A set is a name, a split, a shard, a most number of clips, and its generators. whisper-small
-# costs as much as the other models together, so it hears only half of the fitting data.
+# A set is a split, a shard, a most number of clips, and its generators.
 sets=(
-  "fit-a train 1/4 500 whisper-tiny whisper-base whisper-small wav2vec2 planted"
-  "fit-b train 3/4 500 whisper-base wav2vec2"
-  "dev dev 1/2 500 whisper-base whisper-small wav2vec2"
-  "test test 1/1 2000 whisper-base whisper-small wav2vec2"
+  "train 1/2 1000 whisper-tiny whisper-base whisper-small wav2vec2 planted"
+  "dev 1/1 400 whisper-base whisper-small wav2vec2"
+  "test 1/1 2000 whisper-base whisper-small wav2vec2"
 )
 presets=(fast default best)
 left_out=(whisper-base whisper-small wav2vec2 ${speechocean:+speechocean762})
 if [[ $quick ]]; then
-  sets=("fit-a train 1/1 12 whisper-tiny wav2vec2 planted" "test test 1/1 8 whisper-tiny")
+  sets=("train 1/1 12 whisper-tiny wav2vec2 planted" "test 1/1 8 whisper-tiny")
   presets=(fast default) left_out=()
 fi
 
@@ -51,8 +49,8 @@ for_each_set() {
     for line in "${sets[@]}"; do
       read -ra fields <<<"$line"
       # speechocean762 is published with no dev split.
-      [[ $corpus-${fields[1]} == speechocean762-dev ]] ||
-        "$1" "$corpus" "$out/$corpus-${fields[0]}" "${fields[@]:1}"
+      [[ $corpus-${fields[0]} == speechocean762-dev ]] ||
+        "$1" "$corpus" "$out/$corpus-${fields[0]}" "${fields[@]}"
     done
   done
 }
@@ -71,11 +69,11 @@ transcribe() {
       step python "$here/plant.py" "$folder/reference.jsonl" -o "$folder/planted.jsonl"
       continue
     fi
-    # The headline is measured on what users' Whisper programs write, with 30 s windows.
-    window=""
-    [[ ${folder##*/}/$generator != commonvoice-test/whisper-base ]] || window=--full-window
+    # The headline is measured on what users' Whisper programs write, in 30 s windows.
+    window=()
+    [[ ${folder##*/}/$generator != commonvoice-test/whisper-base ]] || window=(--full-window --float32)
     step asrconf transcribe "$folder/reference.jsonl" --model "$(model "$generator")" \
-      ${window:+"$window"} --cache "$out/cache" -o "$folder/$generator.jsonl"
+      "${window[@]}" --cache "$out/cache" -o "$folder/$generator.jsonl"
   done
 }
 
@@ -112,7 +110,7 @@ if stage 2 transcribe; then for_each_set transcribe; fi
 if stage 3 score; then for_each_set score; fi
 if stage 4 calibrate; then
   for_each_set list_fitting
-  cat "$out"/*-fit-?/reference.jsonl >"$out/fit-reference.jsonl"
+  cat "$out"/*-train/reference.jsonl >"$out/fit-reference.jsonl"
   for preset in "${presets[@]}"; do calibrate "$preset"; done
   for without in "${left_out[@]}"; do
     calibrate default "$without"
