@@ -20,7 +20,7 @@ from asrconf.audio import RATE
 from asrconf.errors import InputError
 from asrconf.models import hub
 from asrconf.models.base import Encoded, Model, Trace
-from asrconf.models.wav2vec2_front_end import FrontEnd
+from asrconf.models.wav2vec2_convolutions import FrontEnd, WideConvolution
 from asrconf.normalising import flatten, normalise
 from asrconf.transcript import Span, Word
 
@@ -54,6 +54,9 @@ class CTC(Model):
         if device.type == "cpu" and plain and config.feat_extract_activation == "gelu":
             base = network.base_model
             base.feature_extractor = FrontEnd(base.feature_extractor.conv_layers)
+            if self.quantisable:
+                positions = base.encoder.pos_conv_embed
+                positions.conv = WideConvolution(positions.conv)
         self.extractor = transformers.AutoFeatureExtractor.from_pretrained(
             folder, trust_remote_code=False
         )

@@ -1,50 +1,52 @@
-"""Linear layers in 8-bit integers, which x86 processors multiply about twice as fast.
+"""Linear layers in 8-bit integers, which x86 processors multiply several times as fast.
 
 Each row of the input gets its own scale, so that its result does not depend on its batch.
 """
 
 import functools
-import warnings
+import platform
 
 import torch
 from torch import Tensor, nn
 
 # Without VNNI instructions, pairs of products are summed in 16 bits, which full-range weights
-# would overflow. Inputs have the outliers, so they keep all 8 bits.
+# would overflow. Inputs have the outliers, so they keep all 8 bits, less room for rounding.
 WEIGHT_LEVELS = 63
-INPUT_LEVELS = 255
+INPUT_LEVELS = 254
 # In a narrower layer, rounding costs more time than it saves.
 NARROWEST = 256
+# Floats this large are whole numbers, so adding it rounds, and leaves the result in the low byte.
+ROUNDER = 1.5 * 2**23
 
 
 class Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
-        step = (weight.abs().amax(1) / WEIGHT_LEVELS).clamp(min=1e-12)
-        levels = (weight / step[:, None]).round_()
-        zeros = torch.zeros(len(weight), dtype=torch.long)
-        with warnings.catch_warnings(action="ignore"):  # torch means to move these operators
-            rounded = torch._make_per_channel_quantized_tensor(
-                levels.to(torch.int8), step.double(), zeros, 0
-            )
-            self.packed = torch.ops.quantized.linear_prepack(rounded, None)
-        self.row_sums = levels.sum(1) * step
-        self.bias = torch.zeros_like(step) if bias is None else bias
+        largest = torch.maximum(weight.amax(1), -weight.amin(1))
+        self.steps = (largest / WEIGHT_LEVELS).clamp(min=1e-12)
+        levels = (weight / self.steps[:, None]).round_()
+        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
+        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.row_sums = levels.sum(1) * self.steps
+        self.bias = torch.zeros_like(self.steps) if bias is None else bias.clone()
 
     def forward(self, x: Tensor) -> Tensor:
         rows = x.flatten(0, -2)
-        low = rows.amin(1, keepdim=True)
-        spread = (rows.amax(1, keepdim=True) - low).clamp_(min=1e-12)
-        y = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
-            (rows - low).div_(spread), 1 / INPUT_LEVELS, 0, self.packed
+        low = rows.amin(1, keepdim=True).clamp_(max=0)
+        step = rows.amax(1, keepdim=True).clamp_(min=1e-12).sub_(low).div_(INPUT_LEVELS)
+        zero = low.div_(step).floor_()
+        levels = (rows / step).add_(ROUNDER - zero).view(torch.int32).to(torch.uint8)
+        y = torch.ops.onednn.qlinear_pointwise.default(
+            *(levels, 1.0, 0, self.packed, self.steps, self.zeros, None),
+            *(1.0, 0, torch.float32, "none", [], ""),
         )
-        y = torch.addcmul(self.bias, y, spread, out=y).addcmul_(low, self.row_sums)
+        y = torch.addcmul(self.bias, y, step, out=y).addcmul_(zero.mul_(step), self.row_sums)
         return y.unflatten(0, x.shape[:-1])
 
 
 @functools.cache
 def is_available() -> bool:
-    if torch.backends.quantized.engine not in ("x86", "fbgemm"):
+    if platform.machine().lower() not in ("x86_64", "amd64"):
         return False
     try:
         return bool(Linear(torch.eye(2))(torch.eye(2)).allclose(torch.eye(2), atol=0.01))

@@ -4,11 +4,11 @@ deepen_decoder: false
 tokens: bpe
 vocabulary_size: 200
 epochs: 100
-batch_seconds: 60
+batch_seconds: 40
 learning_rate: 0.002
 stochastic_depth: 0.2
-splice: 0.5
-frontend_conf: {n_mels: 40, n_fft: 512, win_length: 400, hop_length: 160}
+splice: 0.7
+frontend_conf: {n_mels: 40, n_fft: 512, win_length: 512, hop_length: 320}
 specaug_conf:
   apply_time_warp: false
   freq_mask_width_range: [0, 8]
@@ -17,6 +17,8 @@ encoder_conf:
   output_size: 96
   attention_heads: 4
   linear_units: 192
+  dropout_rate: 0.0
+  positional_dropout_rate: 0.0
   # With so little speech, plain feed-forward layers do not learn local context.
   positionwise_layer_type: conv1d
   positionwise_conv_kernel_size: 3

@@ -1,4 +1,4 @@
-"""wav2vec2's convolutions as matrix products: the same numbers, about twice as fast on a CPU."""
+"""wav2vec2's convolutions in forms that give the same numbers, and are faster on a CPU."""
 
 from typing import Any
 
@@ -47,6 +47,26 @@ class FrontEnd(nn.Module):
         scale = self.norm.weight / (variance + self.norm.eps).sqrt()
         bias = self.norm.bias - scale * (weight @ patches.mean(0))
         return (weight * scale[:, None]).float(), bias.float()
+
+
+class WideConvolution(nn.Module):
+    """Stands in for the convolution of 128 taps that gives positions, by Fourier transforms."""
+
+    def __init__(self, conv: nn.Conv1d) -> None:
+        super().__init__()
+        self.taps, self.groups, self.bias = conv.kernel_size[0], conv.groups, conv.bias
+        self.size = 3 * self.taps // 2
+        spectra = torch.fft.rfft(conv.weight, self.size).conj().unflatten(0, (self.groups, -1))
+        self.spectra = spectra.permute(3, 0, 2, 1).contiguous()  # [frequencies, groups, in, out]
+
+    def forward(self, x: Tensor) -> Tensor:
+        """[1, channels, frames], padded by half the taps on each side."""
+        half, hop = self.taps // 2, self.size - self.taps + 1
+        blocks = F.pad(x[0], (half, half + hop)).unfold(1, self.size, hop)
+        heard = torch.fft.rfft(blocks).unflatten(0, (self.groups, -1)).permute(3, 0, 2, 1)
+        mixed = (heard.contiguous() @ self.spectra).permute(1, 3, 2, 0).flatten(0, 1)
+        y = torch.fft.irfft(mixed, self.size)[..., :hop].flatten(1)
+        return (y[:, : x.shape[2] + 2 * half - self.taps + 1] + self.bias[:, None])[None]
 
 
 def _as_linear(conv: nn.Conv1d) -> nn.Linear:
