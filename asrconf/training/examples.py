@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -23,6 +24,8 @@ from asrconf.training.config import Config
 from asrconf.transcript import Utterance
 
 LONGEST_LEAD_IN = RATE // 10
+# Convolutions are compiled for each shape of batch, which takes as long as a small model's step.
+LENGTH_STEP = RATE // 3
 
 log = logging.getLogger(__name__)
 
@@ -111,18 +114,28 @@ class Examples:
             parts = [example]
             # New word orders leave the decoder nothing to recite, so it has to listen.
             if self._words and random.random() < self.config.splice:
-                pool = self._words[example.speaker]
-                parts = [pool[i] for i in random.integers(len(pool), size=len(example.words))]
+                parts = self._splice(example, random)
             samples = np.concatenate([self.read(part) for part in parts])
             speech.append(torch.from_numpy(self._vary(samples, random)))
             spellings = vocabulary.spell([[word] for part in parts for word in part.words])
             tokens.append(torch.tensor([index for spelling in spellings for index in spelling]))
+        longest = max(range(len(speech)), key=lambda index: len(speech[index]))
+        speech[longest] = F.pad(speech[longest], (0, -len(speech[longest]) % LENGTH_STEP))
         return [
             pad_sequence(speech, batch_first=True),
             torch.tensor([len(each) for each in speech]),
             pad_sequence(tokens, batch_first=True, padding_value=-1).long(),
             torch.tensor([len(each) for each in tokens]),
         ]
+
+    def _splice(self, example: Example, random: np.random.Generator) -> list[Example]:
+        """Its speaker's words at random, up to its length, which suits its batch."""
+        pool = self._words[example.speaker]
+        parts: list[Example] = []
+        for index in random.integers(len(pool), size=2 * len(example.words)):
+            if not parts or sum(part.length for part in [*parts, pool[index]]) <= example.length:
+                parts.append(pool[index])
+        return parts
 
     def _vary(self, samples: np.ndarray, random: np.random.Generator) -> np.ndarray:
         """Another speed, and a lead-in so that frames fall differently."""

@@ -49,8 +49,9 @@ class Trainer:
         if dist.is_initialized():
             self.rank, self.processes = dist.get_rank(), dist.get_world_size()
             self.forward = DistributedDataParallel(network, find_unused_parameters=True)
-        self.half = _half_precision(device)
-        self.scaler = torch.amp.GradScaler(enabled=self.half == torch.float16)
+        native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        self.half = torch.bfloat16 if native else torch.float16
+        self.scaler = torch.amp.GradScaler(enabled=device.type == "cuda" and not native)
 
     def run(self) -> dict[str, torch.Tensor]:
         """Train to the end, and return the averaged weights."""
@@ -103,7 +104,7 @@ class Trainer:
         for group in self.optimiser.param_groups:
             group["lr"] = config.learning_rate * min(rising, (1 - done) / (1 - config.warmup))
         tensors = [t.to(self.device) for t in self.examples.tensors(batch, self.vocabulary, random)]
-        with torch.autocast(self.device.type, self.half, enabled=self.half is not None):
+        with torch.autocast(self.device.type, self.half, enabled=self.device.type == "cuda"):
             loss, figures, _ = self.forward(*tensors)
         self.optimiser.zero_grad()
         self.scaler.scale(loss).backward()
@@ -117,11 +118,3 @@ class Trainer:
     def _save(self) -> None:
         if self.rank == 0:
             checkpoints.save(self.path, self.network, self.optimiser, self.progress)
-
-
-def _half_precision(device: torch.device) -> torch.dtype | None:
-    """The narrow type that the device multiplies natively, if there is one."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return torch.bfloat16 if native else torch.float16
-    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else None

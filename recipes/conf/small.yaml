@@ -8,6 +8,7 @@ batch_seconds: 40
 learning_rate: 0.002
 stochastic_depth: 0.2
 splice: 0.7
+splice_from: 0.2
 frontend_conf: {n_mels: 40, n_fft: 512, win_length: 512, hop_length: 320}
 specaug_conf:
   apply_time_warp: false
