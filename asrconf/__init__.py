@@ -2,6 +2,6 @@
 
 from asrconf.errors import InputError
 from asrconf.flagging import Flagger, flag
-from asrconf.transcript import Utterance, Word
+from asrconf.transcript import Gap, Utterance, Word
 
-__all__ = ["Flagger", "InputError", "Utterance", "Word", "flag"]
+__all__ = ["Flagger", "Gap", "InputError", "Utterance", "Word", "flag"]

@@ -58,14 +58,29 @@ class Recording:
             log.warning("%s: %s is cut at the audio's end, %.2f s", self.path, span, self.seconds)
         return start, min(end, self.seconds)
 
-    def read(self, start: Seconds, end: Seconds) -> np.ndarray:
-        """Mono float32 samples."""
+    def read(self, start: Seconds, end: Seconds, channel: int | None = None) -> np.ndarray:
+        """Mono float32 samples, of one channel or of all."""
         first, last = round(start * RATE), round(end * RATE)
         width = 4 * self._channels
         with self._lock:
             self._store.seek(first * width)
             data = self._store.read((last - first) * width)
-        return _mix(np.frombuffer(data, np.float32).reshape(-1, self._channels))
+        samples = np.frombuffer(data, np.float32).reshape(-1, self._channels)
+        return _mix(samples) if channel is None else samples[:, channel].copy()
+
+    def channel(self, name: str | None) -> int | None:
+        """The index of channel "A" or "1", "B" or "2", and so on. None stands for all."""
+        if not name:
+            return None
+        index = -1
+        if name.isdecimal():
+            index = max(int(name[:9]) - 1, 0)
+        elif len(name) == 1:
+            index = ord(name.lower()[0]) - ord("a")
+        if 0 <= index < self._channels:
+            return index
+        log.warning("%s: has no channel %s; using all that it has", self.path, name)
+        return None
 
 
 def probe(path: Path) -> None:

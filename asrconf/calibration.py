@@ -12,13 +12,15 @@ import numpy as np
 from asrconf.errors import InputError, first_line
 from asrconf.features import feature_count, features
 from asrconf.files import parse_json, read_text, write_whole
-from asrconf.transcript import NO_SPEECH, Utterance, Word
+from asrconf.transcript import Utterance, Word
 
 VERSION = 1
 # Features are cut at this many standard deviations, so that odd input cannot run away.
 FEATURE_LIMIT = 5.0
 # No fit can vouch for certainty.
 LEAST_DOUBT = 1e-4
+# The confidence of a word for which the scorers heard nothing at all.
+INVENTED = 0.01
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def calibrate(utterance: Utterance, calibrator: Calibrator | None) -> Utterance:
     if calibrator and words:
         values = calibrator.predict(words, utterance.language or "en").tolist()
     confidences = [
-        LEAST_DOUBT if NO_SPEECH in word.scores else None if math.isnan(value) else round(value, 5)
+        INVENTED if word.invented else None if math.isnan(value) else round(value, 5)
         for word, value in zip(words, values, strict=True)
     ]
     known = [confidence for confidence in confidences if confidence is not None]

@@ -17,9 +17,9 @@ def feature_count(names: Sequence[str]) -> int:
 
 
 def features(words: Sequence[Word], names: Sequence[str], language: str) -> np.ndarray:
-    """[words, features], with NaN in the rows of words that lack one of the named scores."""
+    """[words, features], with NaN in the rows of words that are invented or lack a score."""
     raw = np.array([[word.scores.get(name, np.nan) for name in names] for word in words])
-    complete = ~np.isnan(raw).any(1)
+    complete = ~np.isnan(raw).any(1) & [not word.invented for word in words]
     own = np.column_stack([_spread(n, raw[complete, i]) for i, n in enumerate(names)])
     spelling = [
         _spelling(word, language) for word, kept in zip(words, complete, strict=True) if kept

@@ -1,11 +1,17 @@
 """Reading users' text files, and writing files that appear whole or not at all."""
 
 import codecs
+import functools
+import gzip
+import io
 import json
 import logging
 import os
+import re
+import shutil
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,22 +35,24 @@ log = logging.getLogger(__name__)
 
 def read_text(path: Path) -> str:
     """A text file in any common encoding, with plain line ends."""
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MB")
     return "".join(f"{line}\n" for _, line in read_lines(path))
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Numbered lines, without their ends."""
+def read_lines(path: Path, any_size: bool = False) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without their ends. In a file of `any_size`, the limit is on each line."""
     if not path.is_file():
         raise InputError(f"{path}: {'is not a file' if path.exists() else 'no such file'}")
-    number = 0
+    too_large = f"larger than the limit of {MAX_BYTES >> 20} MB"
+    if not any_size and path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: {too_large}")
+    number = size = 0
     try:
-        with path.open(encoding=_encoding(path)) as file:
+        encoding, errors = _encoding(path)
+        with io.TextIOWrapper(_open(path), encoding, errors) as file:
             while line := file.readline(MAX_BYTES):
-                number += 1
-                if len(line) == MAX_BYTES:
-                    raise InputError(f"{path}:{number}: longer than {MAX_BYTES >> 20} MB")
+                number, size = number + 1, len(line) + (0 if any_size else size)
+                if size >= MAX_BYTES:
+                    raise InputError(f"{path}:{number}: {too_large}")
                 # Joined files carry byte order marks midway, and DOS ended files with Ctrl-Z.
                 line = line.rstrip("\n\x1a\0").lstrip("\ufeff")
                 if "\0" in line:
@@ -52,28 +60,38 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
                 yield number, line
     except UnicodeError:
         raise InputError(f"{path}: not text in a known encoding; save it as UTF-8") from None
-    except OSError as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read ({first_line(error)})") from None
 
 
-def _encoding(path: Path) -> str:
+def _open(path: Path) -> Any:
     with path.open("rb") as file:
+        packed = file.read(2) == b"\x1f\x8b"
+    return gzip.open(path) if packed else path.open("rb")
+
+
+def _encoding(path: Path) -> tuple[str, str]:
+    """The encoding, and what to do with bytes outside it."""
+    with _open(path) as file:
         block = file.read(BLOCK_BYTES)
         for mark, encoding in BYTE_ORDER_MARKS.items():
             if block.startswith(mark):
-                return encoding
+                return encoding, "strict"
         if b"\0" in block.rstrip(b"\0"):
-            return json.detect_encoding(block)  # it tells UTF-16 from UTF-32 by the zeros
+            return json.detect_encoding(block), "strict"  # it goes by the zeros
+        if re.search(rb'"transcription"\s*:\s*\[', block):
+            return "utf-8", "surrogateescape"  # whisper.cpp's tokens hold parts of characters
         decoder = codecs.getincrementaldecoder("utf-8")()
         try:
-            while block:
+            while block and file.tell() < MAX_BYTES:
                 decoder.decode(block)
                 block = file.read(BLOCK_BYTES)
         except UnicodeDecodeError:
-            return _legacy_encoding(path, block)
-    return "utf-8"
+            return _legacy_encoding(path, block), "strict"
+    return "utf-8", "strict"
 
 
+@functools.lru_cache(maxsize=1)  # a file is opened to be recognised and again to be read
 def _legacy_encoding(path: Path, block: bytes) -> str:
     import charset_normalizer
 
@@ -112,14 +130,16 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return content
 
 
-def check_outputs(outputs: Sequence[Path], inputs: Iterable[str | Path | None]) -> None:
+def check_outputs(
+    outputs: Sequence[Path], inputs: Iterable[str | Path | None], folders: Sequence[Path] = ()
+) -> None:
     """Refuse, before any work is done, outputs that would destroy an input or cannot be made."""
     taken = {_identity(Path(path)) for path in inputs if path}
     for output in outputs:
         if _identity(output) in taken:
             raise InputError(f"{output}: is also an input or another output; choose another name")
         taken.add(_identity(output))
-        if output.is_dir():
+        if output.is_dir() and output not in folders:
             raise InputError(f"{output}: is a folder; give a file name")
         folder = next(parent for parent in output.absolute().parents if parent.exists())
         if not folder.is_dir() or not os.access(folder, os.W_OK):
@@ -153,3 +173,21 @@ def write_whole(path: Path, chunks: Iterable[str | bytes]) -> None:
     finally:
         if partial.exists():
             partial.unlink()
+
+
+def write_folder(path: Path, files: Mapping[str, Iterable[str]]) -> None:
+    """Put a folder of these files in the place of any earlier one."""
+    target = path.resolve()
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        for name, lines in files.items():
+            write_whole(partial / "new" / name, lines)
+        if target.exists():
+            target.rename(partial / "old")
+        (partial / "new").rename(target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({first_line(error)})") from None
+    finally:
+        if (partial / "old").exists() and not target.exists():
+            (partial / "old").rename(target)
+        shutil.rmtree(partial, ignore_errors=True)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from asrconf import inputs, presets
+from asrconf.jobs import Job
+from asrconf.rating import rate
 from asrconf.selection import check_choice, select
 from asrconf.transcript import Utterance
 
@@ -28,10 +30,8 @@ class Flagger:
     ) -> None:
         listed = [scorers] if isinstance(scorers, str | os.PathLike) else scorers
         path = None if calibrator is None else Path(calibrator)
-        names, fitted = presets.choose(preset, [os.fspath(name) for name in listed], path)
-        from asrconf.rating import Rater  # imports torch, which takes seconds
-
-        self._rater = Rater(names, fitted, device)
+        names, self._calibrator = presets.choose(preset, [os.fspath(name) for name in listed], path)
+        self._scorer = Job(tuple(names), device).scorer
 
     def flag(
         self,
@@ -44,14 +44,16 @@ class Flagger:
     ) -> list[Utterance]:
         """Each word with its confidence, and `flagged` set on those worth checking.
 
-        `audio` is a recording, a folder of them, a Kaldi folder or a result file. `transcript`
+        `audio` is a recording, a folder of them, a Kaldi folder or a manifest. `transcript`
         is a file or the words themselves; with none, the audio is transcribed. Words below
         `threshold` are flagged, or else the least confident `budget` (0.1 for 10%) of them.
         Raises `InputError`, except for one item of a corpus, which is logged and left out.
         """
         check_choice(threshold, budget)
         gathered = inputs.gather(Path(audio), _file_or_words(transcript))
-        return select(self._rater.rate(gathered, language), threshold, budget)
+        code = language and self._scorer.language_code(language)
+        rated = list(rate(gathered, self._scorer.score, self._calibrator, code))
+        return list(select(rated, threshold, budget))
 
 
 def flag(
@@ -73,6 +75,6 @@ def flag(
 
 def _file_or_words(transcript: PathLike | None) -> Path | str | None:
     if isinstance(transcript, str):
-        named = transcript.lower().endswith((".txt", ".json", ".jsonl", ".srt", ".vtt"))
+        named = transcript.lower().endswith((".jsonl", *inputs.TRANSCRIPT_SUFFIXES))
         return Path(transcript) if named or os.path.exists(transcript) else transcript
     return None if transcript is None else Path(transcript)

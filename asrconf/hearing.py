@@ -26,11 +26,12 @@ class Clip:
     recording: Recording
     start: Seconds
     end: Seconds
+    channel: int | None
     language: str | None
     cache: Path | None
 
     def read(self) -> np.ndarray:
-        return self.recording.read(self.start, self.end)
+        return self.recording.read(self.start, self.end, self.channel)
 
 
 Hearing = dict[Model, Encoded]
@@ -50,27 +51,25 @@ def batches(clips: Iterable[AnyClip]) -> Iterator[list[AnyClip]]:
 
 def hear(models: Sequence[Model], batch: Sequence[Clip]) -> list[Hearing]:
     """Each clip as heard by the models that know its language. Nobody hears a silent one."""
-    hearings: list[Hearing] = []
-    for clip in batch:
-        samples = clip.read()
-        hearings.append({} if is_silent(samples) else _encode(models, clip, samples))
+    audible = {i: samples for i, clip in enumerate(batch) if not is_silent(samples := clip.read())}
+
+    def encode(model: Model, indexes: list[int]) -> dict[int, Encoded]:
+        clips, folders = [audible[i] for i in indexes], [batch[i].cache for i in indexes]
+        return dict(zip(indexes, cache.encode(model, clips, folders), strict=True))
+
+    unknown = [index for index in audible if not batch[index].language]
+    early = {model: encode(model, unknown) for model in _detectors(models)}
+    for index in unknown:
+        batch[index].language = _likeliest(m.detect_language(early[m][index]) for m in early)
+    hearings: list[Hearing] = [{} for _ in batch]
     for model in models:
-        cache.listen(model, [hearing[model] for hearing in hearings if model in hearing])
+        done = early.get(model, {})
+        known = {i: code for i in audible if (code := batch[i].language) and knows(model, code)}
+        done |= encode(model, [index for index in known if index not in done])
+        for index, language in known.items():
+            hearings[index][model] = replace(done[index], language=language)
+        cache.listen(model, [hearings[index][model] for index in known])
     return hearings
-
-
-def _encode(models: Sequence[Model], clip: Clip, samples: np.ndarray) -> Hearing:
-    early: Hearing = {}
-    if not clip.language:
-        early = {model: cache.encode(model, samples, clip.cache) for model in _detectors(models)}
-        clip.language = _likeliest(model.detect_language(early[model]) for model in early)
-    return {
-        model: replace(
-            early.get(model) or cache.encode(model, samples, clip.cache), language=clip.language
-        )
-        for model in models
-        if knows(model, clip.language)
-    }
 
 
 def knows(model: Model, language: str) -> bool:
@@ -82,7 +81,7 @@ def detect_language(models: Sequence[Model], clips: Sequence[Clip]) -> str:
     spread = dict.fromkeys(len(clips) * eighth // 8 for eighth in (4, 2, 6, 1, 3, 5, 7, 0))
     audible = [samples for index in spread if not is_silent(samples := clips[index].read())]
     return _likeliest(
-        model.detect_language(cache.encode(model, samples, clips[0].cache))
+        model.detect_language(cache.encode(model, [samples], [clips[0].cache])[0])
         for model in _detectors(models)
         for samples in audible[:3]
     )

@@ -1,11 +1,14 @@
 """Matching a transcript's words with the words that a model heard."""
 
-from collections.abc import Sequence
+import difflib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from asrconf.normalising import flatten, normalise
+from asrconf.normalising import flatten, normalise, readings
+
+ANCHOR_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -57,3 +60,22 @@ def _letters(words: Sequence[Sequence[str]]) -> tuple[str, list[int]]:
         o for t, origin in zip(tokens, origins, strict=True) for o in [origin] * len(t) + [-1]
     ]
     return "".join(f"{token} " for token in tokens), owners
+
+
+def keys(words: Sequence[str], language: str) -> list[str]:
+    return [" ".join(readings(word, language)[0]) for word in words]
+
+
+def anchors(ours: list[str], theirs: list[str]) -> Iterator[tuple[int, int, int]]:
+    """Runs of words in common: our index, their index and the length. The last is empty."""
+    # Edit distance is fast, but scatters short matches over a missing passage. So it gives
+    # only the long runs, and difflib, which takes the longest first, searches between them.
+    blocks = Levenshtein.opcodes(ours, theirs).as_matching_blocks()
+    at = there = 0
+    for block in (block for block in blocks if block.size >= ANCHOR_WORDS or not block.size):
+        matcher = difflib.SequenceMatcher(None, ours[at : block.a], theirs[there : block.b])
+        for a, b, size in matcher.get_matching_blocks():
+            if size > 1:
+                yield at + a, there + b, size
+        yield block.a, block.b, block.size
+        at, there = block.a + block.size, block.b + block.size

@@ -4,35 +4,42 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH, Seconds, Span, Utterance, Word
-
-
-def shift(word: Word, offset: Seconds) -> Word:
-    if word.start is None or word.end is None:
-        return word
-    return replace(word, start=word.start + offset, end=word.end + offset)
+from asrconf.surplus import is_loop
+from asrconf.transcript import ENGINE_CONFIDENCE, LOOP, NO_SPEECH, UNHEARD, Span, Utterance, Word
 
 
 def merge(
     utterance: Utterance, speech: Sequence[str], measured: Mapping[int, Word], span: Span
 ) -> Utterance:
     """The user's spelling, times and confidence, with our scores. `measured` is by word index."""
-    ours = [
-        measured.get(index) or Word("", scores={NO_SPEECH: 1.0} if spoken else {})
-        for index, spoken in enumerate(speech)
-    ]
+    silent = Word("", scores={NO_SPEECH: 1.0}, invented=UNHEARD)
+    ours = [measured.get(i) or (silent if spoken else Word("")) for i, spoken in enumerate(speech)]
+    _mark_loops(ours, speech)
     words = []
     for word, our, times in zip(utterance.words or (), ours, _times(ours, span), strict=True):
         # In a file that we flagged before, `confidence` is ours and not the engine's.
         own = word.confidence if utterance.calibrated is None else None
         engine = word.scores.get(ENGINE_CONFIDENCE, own)
         scores = {**our.scores, **({} if engine is None else {ENGINE_CONFIDENCE: engine})}
-        start, end = times if word.start is None or word.end is None else (word.start, word.end)
+        start, end = word.start, word.end
+        if start is None or end is None:
+            start, end = round(times[0], 3), round(times[1], 3)
         words.append(replace(our, text=word.text, start=start, end=end, scores=scores))
     start, end = span
     return replace(
         utterance, words=tuple(words), start=start, end=end, confidence=None, calibrated=None
     )
+
+
+def _mark_loops(words: list[Word], speech: Sequence[str]) -> None:
+    spoken = [index for index, word in enumerate(speech) if word]
+    said = [speech[index] for index in spoken]
+    for invented, group in itertools.groupby(
+        range(len(spoken)), lambda i: words[spoken[i]].invented
+    ):
+        if invented and len(run := list(group)) > 1 and is_loop(said, run):
+            for place in run:
+                words[spoken[place]] = replace(words[spoken[place]], invented=LOOP)
 
 
 def _times(words: Sequence[Word], span: Span) -> list[Span]:

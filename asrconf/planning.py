@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from asrconf import hearing, lexicon, segmenting, text
 from asrconf.audio import Recording
 from asrconf.models.base import Model
@@ -22,8 +24,13 @@ class Piece(hearing.Clip):
 
     shares: list[dict[int, str]] = field(default_factory=list)
     transcribe: bool = False  # whether some transcript has yet to be made
-    heard: tuple[Word, ...] = ()
+    heard: dict[Model, tuple[Word, ...]] = field(default_factory=dict)
     measured: list[Any] = field(default_factory=list)
+
+    @property
+    def transcript(self) -> tuple[Word, ...]:
+        """What the first model heard."""
+        return next(iter(self.heard.values()), ())
 
 
 class Plan:
@@ -40,7 +47,8 @@ class Plan:
         self.versions = versions
         self.speech = [speech(version.words or (), version.language) for version in versions]
         self.span = recording.clamp(first.start, first.end)
-        spans = segmenting.cut(recording, *self.span)
+        channel = recording.channel(first.channel)
+        spans = segmenting.cut(recording, *self.span, channel)
         seconds = self.span[1] - self.span[0]
         whole = len(spans) == 1 and all(segmenting.fits(words, seconds) for words in self.speech)
         self._scratch = None
@@ -51,7 +59,7 @@ class Plan:
         language = first.language or ("en" if lexicon.looks_english(self.speech[0]) else None)
         transcribe = any(version.words is None for version in versions)
         self.pieces = [
-            Piece(recording, *span, language, cache, [{} for _ in versions], transcribe)
+            Piece(recording, *span, channel, language, cache, [{} for _ in versions], transcribe)
             for span in spans
         ]
         if whole:
@@ -71,7 +79,8 @@ class Plan:
         heard = list(itertools.chain(*parallel_map(skim, hearing.batches(self.pieces))))
         spans = [(piece.start, piece.end) for piece in self.pieces]
         for version, words in enumerate(self.speech):
-            for index, place in enumerate(segmenting.place(words, spans, heard, language)):
+            hints = _hints(self.versions[version])
+            for index, place in enumerate(segmenting.place(words, spans, heard, language, hints)):
                 if place is not None:
                     self.pieces[place].shares[version][index] = words[index]
 
@@ -84,6 +93,13 @@ def speech(words: Sequence[Word], language: str | None) -> list[str]:
     """What scorers get for each word; empty for one that is not spoken."""
     bare = text.speech([word.text for word in words])
     return [fold(word) if readings(word, language or "en")[0] else "" for word in bare]
+
+
+def _hints(utterance: Utterance) -> list[float]:
+    """A time for each word, if the transcript has any. Line breaks carry their cues' times."""
+    words = utterance.words or ()
+    known = [(index, word.start) for index, word in enumerate(words) if word.start is not None]
+    return np.interp(range(len(words)), *np.array(known).T).tolist() if known else []
 
 
 def _skim(model: Model, batch: Sequence[hearing.Clip]) -> list[tuple[Word, ...]]:

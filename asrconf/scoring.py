@@ -9,15 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from asrconf import hearing
+from asrconf import hearing, surplus
 from asrconf.audio import Recording
 from asrconf.errors import InputError
 from asrconf.measuring import Learned, measure
-from asrconf.merging import merge, shift
+from asrconf.merging import merge
 from asrconf.models.base import Model
 from asrconf.parallel import parallel_map
 from asrconf.planning import Piece, Plan, speech
-from asrconf.transcript import Utterance, Word
+from asrconf.transcript import Gap, Utterance, Word, shift
 
 Progress = Callable[[float], None]  # takes the share of the work that is done
 Visit = Callable[[hearing.Hearing, Sequence[str]], Any]  # takes a piece and its words
@@ -112,14 +112,15 @@ class Scorer:
                 progress((items_done + partly) / len(items))
 
     def _work(self, batch: list[Piece], visit: Visit | None) -> int:
-        needed = [piece for piece in batch if piece.transcribe or any(piece.shares)]
-        for piece, heard in zip(needed, hearing.hear(self.models, needed), strict=True):
+        for piece, heard in zip(batch, hearing.hear(self.models, batch), strict=True):
             if not heard:
                 continue
             texts = [tuple(share.values()) for share in piece.shares]
+            piece.heard = {model: encoded.heard for model, encoded in heard.items()}
             if piece.transcribe:
-                piece.heard = next(iter(heard.values())).heard
-                texts.append(tuple(speech(piece.heard, piece.language)))
+                texts.append(tuple(speech(piece.transcript, piece.language)))
+            elif len(piece.transcript) - min(map(len, texts)) >= surplus.FEWEST_MISSING:
+                piece.heard |= _with_times(heard)
             if visit:
                 # Engines often agree, and then one pass serves them all.
                 results = {words: visit(heard, words) for words in set(texts) if words}
@@ -143,12 +144,22 @@ class Scorer:
         return plan
 
 
+def _with_times(heard: hearing.Hearing) -> dict[Model, tuple[Word, ...]]:
+    """A gap needs times, which cost the first model a pass unless another one has them."""
+    if any(model.synchronous for model in heard):
+        return {}
+    model, encoded = next(iter(heard.items()))
+    spans = model.force(encoded, [word.text for word in encoded.heard]).spans
+    pairs = zip(encoded.heard, spans, strict=True)
+    return {model: tuple(Word(word.text, *(span or (None, None))) for word, span in pairs)}
+
+
 def _size(plan: Plan | InputError) -> int:
     return 0 if isinstance(plan, InputError) else len(plan.pieces)
 
 
 def _transcribed(plan: Plan, version: int) -> Utterance:
-    words = tuple(shift(word, piece.start) for piece in plan.pieces for word in piece.heard)
+    words = tuple(shift(word, piece.start) for piece in plan.pieces for word in piece.transcript)
     utterance = replace(plan.versions[version], words=words, language=plan.pieces[0].language)
     return replace(utterance, confidence=None, calibrated=None)
 
@@ -158,7 +169,9 @@ def _result(plan: Plan, version: int) -> Utterance:
     spoken, heard_by_us = plan.speech[version], utterance.words is None
     if heard_by_us:
         utterance = _transcribed(plan, version)
-        spoken = [word for piece in plan.pieces for word in speech(piece.heard, piece.language)]
+        spoken = [
+            word for piece in plan.pieces for word in speech(piece.transcript, piece.language)
+        ]
     measured: dict[int, Word] = {}
     count = itertools.count()
     for piece in plan.pieces:
@@ -166,4 +179,16 @@ def _result(plan: Plan, version: int) -> Utterance:
             words = piece.measured[-1 if heard_by_us else version]
             indexes = [next(count) for _ in words] if heard_by_us else piece.shares[version]
             measured |= {i: shift(w, piece.start) for i, w in zip(indexes, words, strict=True)}
-    return merge(utterance, spoken, measured, plan.span)
+    return replace(merge(utterance, spoken, measured, plan.span), gaps=_gaps(plan, spoken))
+
+
+def _gaps(plan: Plan, spoken: Sequence[str]) -> tuple[Gap, ...]:
+    heard: dict[Model, list[Word]] = {}
+    for piece in plan.pieces:
+        for model, words in piece.heard.items():
+            # With no times of its own, a word is somewhere in its piece.
+            heard.setdefault(model, []).extend(
+                Word(w.text, piece.start, piece.end) if w.start is None else shift(w, piece.start)
+                for w in words
+            )
+    return tuple(surplus.gaps(spoken, heard, plan.pieces[0].language or "en")) if heard else ()

@@ -1,15 +1,12 @@
 """Cutting a recording into pieces that a model can hear, and sharing a transcript among them."""
 
 import bisect
-import difflib
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from asrconf.audio import RATE, Recording
-from asrconf.matching import match
-from asrconf.normalising import readings
+from asrconf.matching import anchors, keys, match
 from asrconf.transcript import Seconds, Span, Word
 
 LONGEST_UNCUT: Seconds = 20.0
@@ -19,15 +16,18 @@ FRAME: Seconds = 0.02
 PAUSE_FRAMES = 15
 # Fast speech has about 20 letters a second.
 MOST_LETTERS_PER_SECOND = 30
-ANCHOR_WORDS = 5
+# A transcript's own times count if they are mostly this near to those of the words we heard.
+ROUGH_TIME: Seconds = 2.0
 
 
-def cut(recording: Recording, start: Seconds, end: Seconds) -> list[Span]:
+def cut(
+    recording: Recording, start: Seconds, end: Seconds, channel: int | None = None
+) -> list[Span]:
     """Pieces that cover the span and meet in its quietest pauses."""
     edges = [start]
     while end - edges[-1] > LONGEST_UNCUT:
         first = edges[-1] + SHORTEST_PIECE
-        levels = _levels(recording.read(first, edges[-1] + LONGEST_PIECE), FRAME)
+        levels = _levels(recording.read(first, edges[-1] + LONGEST_PIECE, channel), FRAME)
         quiet = np.convolve(levels, np.hanning(PAUSE_FRAMES + 2)[1:-1], "valid")
         # The last of equals, so that digital silence makes long pieces.
         frame = len(quiet) - 1 - int(quiet[::-1].argmin())
@@ -58,30 +58,42 @@ def fits(words: Sequence[str], seconds: Seconds) -> bool:
 
 
 def place(
-    words: Sequence[str], pieces: Sequence[Span], heard: Sequence[Sequence[Word]], language: str
+    words: Sequence[str],
+    pieces: Sequence[Span],
+    heard: Sequence[Sequence[Word]],
+    language: str,
+    hints: Sequence[Seconds] = (),
 ) -> list[int | None]:
-    """The piece in which each word is spoken, or None for words that have no time to be."""
+    """The piece in which each word is spoken, or None for words that have no time to be.
+
+    `hints` are the times that the transcript gives its words. They serve where we heard others.
+    """
     spoken = [index for index, word in enumerate(words) if word]
     ours = [words[index] for index in spoken]
     theirs = [word.text for piece in heard for word in piece]
     times = [time for pair in zip(pieces, heard, strict=True) for time in _middles(*pair)]
     bounds = [pieces[0][0], *times, pieces[-1][1]]
+    runs = list(anchors(keys(ours, language), keys(theirs, language)))
+    hints = [hints[index] for index in spoken] if hints else []
+    errors = [abs(hints[at] - times[there]) for at, there, length in runs if hints and length]
+    if errors and np.median(errors) > ROUGH_TIME:
+        hints = []
     found: list[Seconds | None] = []
     done = 0
-    for at, there, length in _anchors(_keys(ours, language), _keys(theirs, language)):
-        between = ours[len(found) : at]
-        found += _spread(between, theirs[done:there], bounds[done : there + 2], language)
+    for at, there, length in runs:
+        between = slice(len(found), at)
+        found += _spread(
+            ours[between], hints[between], theirs[done:there], bounds[done : there + 2], language
+        )
         found += times[there : there + length]
         done = there + length
     starts = [start for start, _ in pieces]
     places: list[int | None] = [None] * len(words)
+    latest = 0
     for index, time in zip(spoken, found, strict=True):
-        places[index] = None if time is None else bisect.bisect_right(starts, time) - 1
+        if time is not None:
+            places[index] = latest = max(latest, bisect.bisect_right(starts, time) - 1)
     return places
-
-
-def _keys(words: Sequence[str], language: str) -> list[str]:
-    return [" ".join(readings(word, language)[0]) for word in words]
 
 
 def _middles(piece: Span, heard: Sequence[Word]) -> Iterator[Seconds]:
@@ -93,31 +105,26 @@ def _middles(piece: Span, heard: Sequence[Word]) -> Iterator[Seconds]:
             yield start + (word.start + word.end) / 2
 
 
-def _anchors(ours: list[str], theirs: list[str]) -> Iterator[tuple[int, int, int]]:
-    """Runs of words in common: our index, their index and the length. The last is empty."""
-    # Edit distance is fast, but scatters short matches over a missing passage. So it gives
-    # only the long runs, and difflib, which takes the longest first, searches between them.
-    blocks = Levenshtein.opcodes(ours, theirs).as_matching_blocks()
-    at = there = 0
-    for block in (block for block in blocks if block.size >= ANCHOR_WORDS or not block.size):
-        matcher = difflib.SequenceMatcher(None, ours[at : block.a], theirs[there : block.b])
-        for a, b, size in matcher.get_matching_blocks():
-            if size > 1:
-                yield at + a, there + b, size
-        yield block.a, block.b, block.size
-        at, there = block.a + block.size, block.b + block.size
-
-
 def _spread(
-    words: Sequence[str], heard: Sequence[str], times: Sequence[Seconds], language: str
+    words: Sequence[str],
+    hints: Sequence[Seconds],
+    heard: Sequence[str],
+    times: Sequence[Seconds],
+    language: str,
 ) -> list[Seconds | None]:
     """Times for the words between two anchors. `times` are the heard words' and the anchors'."""
+    if not words:
+        return []
     known: list[Seconds | None] = [
         times[found.heard[0] + 1] if found.heard else None
         for found in match(words, heard, language)
     ]
-    if not words or not fits(words, times[-1] - times[0]):
+    if not fits(words, times[-1] - times[0]):
         return known
+    for index, hint in enumerate(hints):
+        time = known[index]
+        if times[0] <= hint <= times[-1] and (time is None or abs(time - hint) > 2 * ROUGH_TIME):
+            known[index] = hint
     places = [index for index, time in enumerate(known) if time is not None]
     values = [times[0], *(time for time in known if time is not None), times[-1]]
     return [*np.interp(range(len(words)), [-1, *places, len(words)], values).tolist()]

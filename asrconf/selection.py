@@ -1,8 +1,10 @@
 """Choosing the words worth checking."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from asrconf.errors import InputError
 from asrconf.transcript import Utterance
@@ -11,63 +13,69 @@ from asrconf.transcript import Utterance
 DEFAULT_THRESHOLD = 0.5
 
 
-@dataclass(frozen=True)
+@dataclass
 class Summary:
-    words: int  # that have a confidence
-    flagged: int
-    expected: float  # wrong words in all
-    covered: float  # wrong words among the flagged
-    calibrated: bool
+    words: int = 0  # that have a confidence
+    flagged: int = 0
+    expected: float = 0.0  # wrong words in all
+    covered: float = 0.0  # wrong words among the flagged
+    gaps: int = 0
+    calibrated: bool = True
 
 
-def check_choice(threshold: float | None, budget: float | None) -> None:
+def check_choice(threshold: float | None, budget: float | None, least: float | None = None) -> None:
     if threshold is not None and budget is not None:
         raise InputError("give a threshold or a budget, not both")
-    for name, value in (("threshold", threshold), ("budget", budget)):
+    for name, value in (("threshold", threshold), ("budget", budget), ("confidence", least)):
         if value is not None and not 0 <= value <= 1:
             raise InputError(f"the {name} must lie between 0 and 1 (or 0% and 100%), not {value:g}")
 
 
 def select(
-    utterances: Sequence[Utterance], threshold: float | None = None, budget: float | None = None
-) -> list[Utterance]:
-    """Flag the words below a confidence, or a share of all words from the least confident up."""
-    ranked = sorted(
-        (word.confidence, row, column)
-        for row, utterance in enumerate(utterances)
-        for column, word in enumerate(utterance.words or ())
-        if word.confidence is not None
-    )
-    if budget is None:
-        limit = DEFAULT_THRESHOLD if threshold is None else threshold
-        count = sum(confidence < limit for confidence, _, _ in ranked)
-    else:
-        # Any budget buys one word, or a short transcript would seem to have nothing to check.
-        count = max(math.floor(budget * len(ranked) + 1e-9), budget > 0)
-    chosen = {(row, column) for _, row, column in ranked[:count]}
-    return [
-        replace(
-            utterance,
-            words=tuple(
-                replace(word, flagged=(row, column) in chosen)
-                for column, word in enumerate(utterance.words or ())
-            ),
+    utterances: Iterable[Utterance], threshold: float | None = None, budget: float | None = None
+) -> Iterator[Utterance]:
+    """Flag the words below a confidence, or a share of all words from the least confident up.
+
+    A budget goes through the utterances twice.
+    """
+    limit, ties = DEFAULT_THRESHOLD if threshold is None else threshold, 0
+    if budget is not None:
+        known = (
+            w.confidence for u in utterances for w in u.words or () if w.confidence is not None
         )
-        for row, utterance in enumerate(utterances)
-    ]
+        ranked = np.sort(np.fromiter(known, float))
+        # Any budget buys one word, or a short transcript would seem to have nothing to check.
+        count = max(math.floor(budget * len(ranked) + 1e-9), int(budget > 0))
+        limit = ranked[count] if count < len(ranked) else math.inf
+        ties = count - int(ranked.searchsorted(limit))
+    for utterance in utterances:
+        words = []
+        for word in utterance.words or ():
+            tied = word.confidence == limit and ties > 0
+            ties -= tied
+            flagged = word.confidence is not None and bool(tied or word.confidence < limit)
+            words.append(word if flagged == word.flagged else replace(word, flagged=flagged))
+        yield replace(utterance, words=tuple(words)) if words else utterance
 
 
-def summarise(utterances: Sequence[Utterance]) -> Summary:
-    doubts = [
-        (1 - word.confidence, word.flagged)
-        for utterance in utterances
-        for word in utterance.words or ()
-        if word.confidence is not None
-    ]
-    return Summary(
-        words=len(doubts),
-        flagged=sum(flagged for _, flagged in doubts),
-        expected=sum(doubt for doubt, _ in doubts),
-        covered=sum(doubt for doubt, flagged in doubts if flagged),
-        calibrated=all(utterance.calibrated is not False for utterance in utterances),
-    )
+def keep(utterances: Iterable[Utterance], least: float | None) -> Iterator[Utterance]:
+    """Those that lack no speech, and whose weakest word has at least this confidence."""
+    for each in utterances:
+        known = [word.confidence for word in each.words or () if word.confidence is not None]
+        weakest = min(known, default=None) if each.confidence is None else each.confidence
+        if least is None or (weakest is not None and weakest >= least and not each.gaps):
+            yield each
+
+
+def summarise(utterances: Iterable[Utterance]) -> Summary:
+    summary = Summary()
+    for utterance in utterances:
+        summary.calibrated &= utterance.calibrated is not False
+        summary.gaps += len(utterance.gaps)
+        for word in utterance.words or ():
+            if word.confidence is not None:
+                summary.words += 1
+                summary.flagged += word.flagged
+                summary.expected += 1 - word.confidence
+                summary.covered += word.flagged * (1 - word.confidence)
+    return summary

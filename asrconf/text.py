@@ -54,11 +54,16 @@ def bare(word: str) -> str:
     return word[slice(*core(word))]
 
 
+def is_suffix(previous: str, word: str) -> bool:
+    """Whisper lists "well-versed" as "well" and "-versed", each with its own probability."""
+    return word[:1] == "-" and word[1:2].isalpha() and previous[-1:].isalnum()
+
+
 def separators(words: Sequence[str]) -> list[str]:
     """What goes before each word in a line: a space, unless its script has none."""
     gaps, previous = [], ""
     for word in words:
-        tight = _TIGHT.search(previous) and _TIGHT.search(word)
+        tight = (_TIGHT.search(previous) and _TIGHT.search(word)) or is_suffix(previous, word)
         gaps.append(" " if word and previous and not tight else "")
         previous = word or previous
     return gaps

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import Any
 
 from asrconf import text as _text
 
@@ -12,11 +14,17 @@ Span = tuple[Seconds, Seconds]
 ENGINE_CONFIDENCE = "engine:confidence"
 # The only score of a word for which the recording has no speech.
 NO_SPEECH = "audio:no-speech"
+# The kinds of invented text.
+UNHEARD, LOOP = "unheard", "loop"
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """A word as the user spelled it. `confidence` is the probability that it is right."""
+    """A word as the user spelled it. `confidence` is the probability that it is right.
+
+    `invented` is "unheard" or "loop" for text that the recording has no speech for.
+    `variants` are other spellings that a reference accepts; an empty one makes it optional.
+    """
 
     text: str
     start: Seconds | None = None
@@ -25,6 +33,18 @@ class Word:
     flagged: bool = False
     scores: Mapping[str, float] = field(default_factory=dict)
     alternatives: tuple[str, ...] = ()
+    invented: str | None = None
+    variants: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Speech that the transcript lacks. It belongs before the word of index `before`."""
+
+    start: Seconds
+    end: Seconds
+    heard: str
+    before: int = 0
 
 
 # Stands between joined utterances. It is not spoken, and shows where a speaker's name may stand.
@@ -36,7 +56,8 @@ class Utterance:
     """A span of a recording, and its words: `None` if nobody has transcribed it yet.
 
     `confidence` is that of its weakest word. Where `calibrated` is false,
-    confidences rank words but are not probabilities.
+    confidences rank words but are not probabilities. `recording` and `channel` are names as
+    in a CTM file. `extras` holds what else its file said, such as a cue's layout.
     """
 
     id: str
@@ -48,6 +69,10 @@ class Utterance:
     calibrated: bool | None = None
     speaker: str | None = None
     language: str | None = None
+    gaps: tuple[Gap, ...] = ()
+    recording: str | None = None
+    channel: str | None = None
+    extras: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -56,9 +81,24 @@ class Utterance:
 
 def number_ids(utterances: Sequence[Utterance], name: str) -> list[Utterance]:
     """Name the utterances of one recording: `talk`, or `talk-1`, `talk-2` and so on."""
-    if len(utterances) == 1:
-        return [replace(utterances[0], id=name)]
-    return [replace(each, id=f"{name}-{number}") for number, each in enumerate(utterances, 1)]
+    return [
+        replace(each, id=f"{name}-{number}" if len(utterances) > 1 else name, recording=name)
+        for number, each in enumerate(utterances, 1)
+    ]
+
+
+def recording_name(utterance: Utterance) -> str:
+    if utterance.recording:
+        return utterance.recording
+    if utterance.audio and not utterance.audio.endswith("|"):
+        return PurePath(utterance.audio).stem
+    return utterance.id
+
+
+def shift(word: Word, offset: Seconds) -> Word:
+    if word.start is None or word.end is None:
+        return word
+    return replace(word, start=word.start + offset, end=word.end + offset)
 
 
 def words_of(line: str) -> tuple[Word, ...]:

@@ -40,7 +40,8 @@ def test_engine_confidence_survives_flagging_twice(run, talk, tiny, tmp_path):
 def test_text_cannot_steer_the_terminal(run, talk, tiny, tmp_path):
     (tmp_path / "talk.txt").write_text("the \x1b]0;title\x07 [red]weather")
     out = run("flag", talk, "talk.txt", "--scorer", tiny["ctc"], "--budget", "0").out
-    assert "the \ufffd]0;title\ufffd [red]weather" in out
+    assert "\ufffd]0;title\ufffd" in out
+    assert "[red]weather" in out
 
 
 def test_a_bad_item_does_not_stop_a_corpus(run, talk, tiny, tmp_path, monkeypatch):

@@ -1,14 +1,15 @@
+import gzip
 import json
 from dataclasses import replace
 
 import pytest
 from helpers import words, write_lines
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from asrconf import files, formats
 from asrconf.errors import InputError
-from asrconf.transcript import Utterance, Word
+from asrconf.transcript import Gap, Utterance, Word
 
 TEXT = "Café au lait, s’il vous plaît.\nMerci.\n"
 
@@ -38,14 +39,14 @@ def test_text_that_opens_like_json(tmp_path, line):
 def test_whisper_words_keep_what_they_have(tmp_path):
     entries = [
         {"word": " An", "start": 0, "end": 1, "probability": 0.9},
-        {"word": " all", "start": 1, "end": 2, "probability": 0.8},
-        {"word": "-star", "start": 2, "end": 3, "probability": 0.4},
+        {"word": " 1", "start": 1, "end": 2, "probability": 0.8},
+        {"word": ",000", "start": 2, "end": 3, "probability": 0.4},
         {"word": " 2014", "probability": float("nan")},
     ]
     segments = [{"words": entries}, {"text": " No words.", "words": None}]
     assert words(read(tmp_path, {"segments": segments})) == [
         Word("An", 0, 1, 0.9),
-        Word("all-star", 1, 3, 0.4),
+        Word("1,000", 1, 3, 0.4),
         Word("2014"),
         Word("No"),
         Word("words."),
@@ -67,8 +68,9 @@ def test_odd_values_warn(tmp_path, caplog):
 
 def test_real_whisper_files(shared):
     path = shared / "formats/whisper/audio.json"
-    found = words(formats.read(path))
-    assert [word.text for word in found] == json.loads(path.read_text())["text"].split()
+    utterances = formats.read(path)
+    assert len(found := words(utterances)) == 4129
+    assert " ".join(u.text for u in utterances).split() == json.loads(path.read_text())["text"].split()
     assert all(None not in (word.start, word.confidence) for word in found)
     scored, bare = (
         shared / f"formats/faster-whisper/gossos{end}.json" for end in ("", "-no-words")
@@ -83,8 +85,12 @@ def test_real_whisper_files(shared):
         (b'{"segments": [\n{"text": "a"', r"talk.txt:\d:\d+: not valid JSON"),
         (b"[" * 100_000, "nested too deeply"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
-        (b"1\n00:00:01,000 --> 00:00:02,000\nHi\n", "subtitles"),
-        ({"results": []}, "no 'segments'"),
+        (b"{\\rtf1 Hi}", "save it as plain text"),
+        (b"1\n0:01,0 --> 0:02,0\nHi\n\n2\n0:0x --> 0:04\n", "talk.txt:6: cannot read the times"),
+        (b"a 1 0 1 x\na 1 1 1 y\na 1 2\n", "talk.txt:3: expected a recording"),
+        (b"text,path\nHi, there,a.wav", "talk.txt:2: has 3 cells, and the header 2"),
+        (gzip.compress(b"word\n" * 99)[:-9], "cannot be read"),
+        ({"outcome": []}, "no known transcript format; it holds 'outcome'"),
         ({"segments": [{"text": "a", "start": "soon"}]}, "segment 1: 'start' is no number"),
         ({"version": 2, "id": "a"}, "upgrade asrconf"),
         (b'{"id": "a"}\n{"id": "a"}', "'a' appears twice"),
@@ -95,20 +101,29 @@ def test_refused(tmp_path, content, cause):
         read(tmp_path, content)
 
 
-def test_size_limit(tmp_path, monkeypatch):
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_size_limit(tmp_path, monkeypatch, pack):
     monkeypatch.setattr(files, "MAX_BYTES", 100)
     with pytest.raises(InputError, match="larger than the limit"):
-        read(tmp_path, b"word\n" * 30)
+        read(tmp_path, pack(b"word\n" * 30))
 
 
-KEYS = st.sampled_from("segments words word text id start probability scores version audio".split())
+KEYS = st.sampled_from(
+    """segments words word text id start probability scores version audio results items channels
+    alternatives result transcription tokens audio_filepath supervisions sources gaps status""".split()
+)
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
 )
 
 
-@given(st.dictionaries(KEYS, VALUES) | st.binary())
+PIECES = ["0:01.5", " --> ", "\n", " ", "a", "1", ",", '"', "text", "path", "{ ", " / ", " }", "(a1)"]
+TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join).map(str.encode)
+
+
+@settings(max_examples=300)
+@given(st.dictionaries(KEYS, VALUES) | st.binary() | TEXTS)
 def test_any_file_is_read_or_refused_in_one_line(tmp_path, content):
     try:
         assert all(isinstance(u.text, str) for u in read(tmp_path, content))
@@ -119,9 +134,10 @@ def test_any_file_is_read_or_refused_in_one_line(tmp_path, content):
 
 @given(st.text(), st.none() | st.floats(0, 1), st.floats(allow_nan=False, allow_infinity=False))
 def test_native_round_trip(tmp_path, spelling, confidence, score):
-    word = Word(spelling, 0.5, 1.25, confidence, True, {"m:posterior": score}, (spelling,))
+    word = Word(spelling, 0.5, 1.25, confidence, True, {"m:posterior": score}, (spelling,), "loop")
     utterance = Utterance("a", (word,), "/no/a.wav", 0.0, 2.0, confidence, True, "s", "en")
-    utterances = [utterance, replace(utterance, id="b", words=None)]
+    more = {"gaps": (Gap(1.5, 2, spelling, 1),), "channel": "B", "extras": {"a": [spelling]}}
+    utterances = [replace(utterance, **more), replace(utterance, id="b", words=None)]
     formats.write(tmp_path / "a.jsonl", utterances)
     assert formats.read(tmp_path / "a.jsonl") == utterances
 

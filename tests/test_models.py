@@ -71,11 +71,11 @@ def test_transcript_does_not_depend_on_its_batch(model, sample):
 
 
 def test_cache_spares_the_model(model, sample, tmp_path, monkeypatch):
-    first = cache.encode(model, sample.samples[:RATE], tmp_path)
+    (first,) = cache.encode(model, [sample.samples[:RATE]], [tmp_path])
     cache.listen(model, [first])
     monkeypatch.setattr(model, "encode", None)
     monkeypatch.setattr(model, "generate", None)
-    second = cache.encode(model, sample.samples[:RATE], tmp_path)
+    (second,) = cache.encode(model, [sample.samples[:RATE]], [tmp_path])
     cache.listen(model, [second])
     assert torch.equal(first.states, second.states)
     assert first.heard == second.heard
@@ -109,7 +109,7 @@ def test_short_window_hears_what_the_full_one_does(sample):
 
 
 @pytest.mark.parametrize("length", [1600, 8399, 8400, 40_001])
-def test_fast_front_end_equals_the_convolutions(tiny, sample, length):
+def test_fast_convolutions_equal_the_plain_ones(tiny, sample, length):
     ours, samples = models.load(tiny["ctc"], "cpu"), sample.samples[RATE : RATE + length]
     theirs = transformers.Wav2Vec2Model.from_pretrained(tiny["ctc"])
     expected = theirs(**ours.extractor(samples, sampling_rate=RATE, return_tensors="pt"))[0][0]

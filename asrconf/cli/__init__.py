@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from asrconf.cli import calibrate, evaluate, flag, matrix, prepare, stages, terminal, train
+from asrconf.cli import calibrate, convert, evaluate, flag, matrix, prepare, stages, terminal, train
 from asrconf.errors import InputError, first_line
 
 log = logging.getLogger("asrconf")
@@ -22,7 +22,7 @@ def cli() -> None:
 
 
 for command in (
-    *(flag.demo, flag.flag, evaluate.evaluate, calibrate.calibrate),
+    *(flag.demo, flag.flag, convert.convert, evaluate.evaluate, calibrate.calibrate),
     *(prepare.prepare, train.train, *stages.COMMANDS, matrix.matrix),
 ):
     cli.add_command(command)

@@ -9,7 +9,7 @@ from asrconf.cli import options
 from asrconf.errors import InputError, some
 from asrconf.files import check_outputs
 from asrconf.presets import choose_scorers
-from asrconf.references import read_labelled
+from asrconf.references import is_review, read_labelled, read_review
 
 log = logging.getLogger(__name__)
 
@@ -29,16 +29,22 @@ def calibrate(
 ) -> None:
     """Fit a calibrator on SCORED files, from `flag -o` or `score`, and their REFERENCE.
 
-    It is fitted for all the scorers in those files, unless --preset or --scorer picks some.
-    No model is loaded.
+    Files that the review page exported need no reference. It is fitted for all the scorers in
+    the files, unless --preset or --scorer picks some. No model is loaded.
     """
     from asrconf import fusing  # scikit-learn is slow to import
 
-    if len(files) < 2:
-        raise InputError("give one or more scored files, and then their reference")
     *scored, reference = files
     check_outputs([output], [*files, *(reference.iterdir() if reference.is_dir() else ())])
-    data = [read_labelled(path, reference) for path in scored]
+    if not is_review(reference):
+        if not scored:
+            raise InputError("give one or more scored files, and then their reference")
+        data = [read_labelled(path, reference) for path in scored]
+    elif all(map(is_review, scored)):
+        scored = list(files)
+        data = [read_review(path) for path in scored]
+    else:
+        data = [read_review(reference, path) for path in scored]
     for path, labelled in zip(scored, data, strict=True):
         if labelled.no_reference:
             log.warning("%s: no reference for %s", path, some(labelled.no_reference))

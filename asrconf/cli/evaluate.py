@@ -38,8 +38,7 @@ def evaluate(
 ) -> None:
     """Judge the confidences in SCORED against REFERENCE, with 95% intervals.
 
-    REFERENCE is plain text, a Kaldi folder or its text file, a Common Voice listing or a result
-    file. No model is loaded.
+    REFERENCE is a transcript in any format, or a Kaldi folder or its text file. No model is loaded.
     """
     labelled = read_labelled(scored, reference)
     present = {name for u in labelled.utterances for word in u.words or () for name in word.scores}
@@ -49,7 +48,7 @@ def evaluate(
         fitted = Calibrator.load(calibrator)
         if missing := [name for name in fitted.scorers if f"{name}:posterior" not in present]:
             raise InputError(f"{calibrator}: was fitted for {missing[0]}, which {scored} lacks")
-        labelled.utterances = select([calibrate(each, fitted) for each in labelled.utterances])
+        labelled.utterances = [*select(calibrate(each, fitted) for each in labelled.utterances)]
     figures = report(labelled, scores)
     for key, meaning in UNMATCHED.items():
         if figures[key]:

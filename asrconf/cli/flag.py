@@ -5,10 +5,12 @@ from pathlib import Path
 
 import click
 
-from asrconf import formats, inputs, presets
-from asrconf.cli import options, terminal
-from asrconf.files import check_outputs
-from asrconf.selection import check_choice, select
+from asrconf import inputs, outputs, presets
+from asrconf.cli import options, running, terminal
+from asrconf.jobs import Job
+from asrconf.journal import Spool
+from asrconf.rating import rate
+from asrconf.selection import check_choice, keep, select
 
 SAMPLE = Path(__file__).parents[1] / "sample"
 
@@ -21,69 +23,75 @@ log = logging.getLogger(__name__)
 @click.option(
     "-o",
     "--output",
-    "outputs",
+    "paths",
     type=options.PATH,
     multiple=True,
     metavar="FILE",
-    help="Also write every word with its times and scores, to a .jsonl file.",
+    help="Also write the result: .html to review it, .jsonl for all of it, or a format of convert.",
 )
-@click.option(
-    "--threshold",
-    type=options.Share(),
-    metavar="P",
-    help="Flag words less likely than this to be right. Default: 0.5.",
-)
-@click.option(
-    "--budget", type=options.Share(), metavar="10%", help="Flag this share of the words instead."
-)
+@options.threshold
+@options.budget
+@options.min_confidence
 @options.preset
 @options.scorers
 @click.option("--calibrator", type=options.PATH, metavar="FILE", help="From asrconf calibrate.")
 @options.language
 @options.device
+@options.float32
+@options.shard
+@options.cluster
 @options.allow_commands
 def flag(
     source: Path,
     transcript: Path | None,
-    outputs: tuple[Path, ...],
+    paths: tuple[Path, ...],
     threshold: float | None,
     budget: float | None,
+    min_confidence: float | None,
     preset: str | None,
     scorers: tuple[str, ...],
     calibrator: Path | None,
     language: str | None,
     device: str,
+    float32: bool,
+    shard: slice,
+    cluster: str | None,
     allow_commands: bool,
 ) -> None:
     """Mark the words worth checking, each with the probability that it is right.
 
-    INPUT is a recording, a folder of recordings, a Kaldi folder or a result file. TRANSCRIPT is
-    plain text or Whisper JSON. Audio that has no transcript is transcribed first.
+    INPUT is a recording, a folder of recordings, a Kaldi folder or a manifest. TRANSCRIPT is text,
+    subtitles or an engine's own file. Audio that has no transcript is transcribed first. Unless
+    told otherwise, it flags the words that are more likely wrong than right.
     """
-    check_choice(threshold, budget)
-    for output in outputs:
-        formats.writer_for(output)
+    check_choice(threshold, budget, min_confidence)
     gathered = inputs.gather(source, transcript, allow_commands)
-    check_outputs(outputs, [*gathered.files, calibrator])
+    gathered.passages = gathered.passages[shard]
+    outputs.check(paths, [*gathered.files, calibrator])
     names, fitted = presets.choose(preset, scorers, calibrator)
-    from asrconf.rating import Rater  # imports torch, which takes seconds
-
-    rater = Rater(names, fitted, device, allow_commands)
-    with terminal.progress("Scoring") as progress:
-        rated = select(rater.rate(gathered, language, progress), threshold, budget)
-    if rated:
-        # Each is tried whatever happens to the other: a closed pipe, say, or a full disk.
-        try:
-            terminal.show_transcript(rated, by_id=gathered.is_corpus)
-        finally:
-            for output in outputs:
-                formats.write(output, rated)
-    terminal.exit_if_failed(len(gathered.errors), len(rated))
+    job = Job(tuple(names), device, float32, allow_commands=allow_commands, language=language)
+    with running.start(job, cluster, paths if gathered.is_corpus else ()) as run:
+        with terminal.progress("Scoring") as progress:
+            rated = Spool(rate(gathered, run, fitted, language, progress))
+        flagged = Spool(select(rated, threshold, budget))
+        if flagged or not gathered.errors:
+            # Each is tried whatever happens to the other: a closed pipe, say, or a full disk.
+            try:
+                terminal.show_transcript(flagged, by_id=gathered.is_corpus)
+            finally:
+                for path in paths:
+                    outputs.write(path, keep(flagged, min_confidence), allow_commands)
+    terminal.exit_if_failed(len(gathered.errors), len(flagged))
 
 
 @click.command()
+@click.option(
+    "-o", "--output", "paths", type=options.PATH, multiple=True, metavar="FILE", help="As for flag."
+)
 @click.pass_context
-def demo(context: click.Context) -> None:
+def demo(context: click.Context, paths: tuple[Path, ...]) -> None:
     """Flag the mistakes in a short built-in sample."""
     log.info("A few seconds of synthetic speech, and a transcript with mistakes in it:")
-    context.invoke(flag, source=SAMPLE / "forecast.ogg", transcript=SAMPLE / "forecast.txt")
+    context.invoke(
+        flag, source=SAMPLE / "forecast.ogg", transcript=SAMPLE / "forecast.txt", paths=paths
+    )

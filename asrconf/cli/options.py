@@ -23,6 +23,40 @@ class Share(click.ParamType):
             self.fail(f"{value!r} is not a share such as 10% or 0.1", param, ctx)
 
 
+class Shard(click.ParamType):
+    """I/N, as the slice that takes every Nth item from the Ith on."""
+
+    name = "shard"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> slice:
+        if isinstance(value, slice):
+            return value
+        first, _, step = str(value).partition("/")
+        if not (first.isdecimal() and step.isdecimal() and 1 <= int(first) <= int(step)):
+            self.fail(f"{value!r} is not I/N, with I from 1 to N", param, ctx)
+        return slice(int(first) - 1, None, int(step))
+
+
+threshold = click.option(
+    "--threshold", type=Share(), metavar="P", help="Flag words less likely than this to be right."
+)
+budget = click.option(
+    "--budget", type=Share(), metavar="10%", help="Flag this share of the words instead."
+)
+min_confidence = click.option(
+    "--min-confidence",
+    type=Share(),
+    metavar="P",
+    help="Write only the utterances with no word below P and no gap.",
+)
+shard = click.option(
+    "--shard", type=Shard(), default="1/1", metavar="I/N", help="Take every Nth item from the Ith."
+)
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="Run the models on this Dask scheduler's workers."
+)
 preset = click.option(
     "--preset",
     type=click.Choice(list(PRESETS)),
@@ -46,6 +80,6 @@ cache = click.option(
     "--cache", type=PATH, metavar="DIR", help="Keep encoder states here, and reuse them."
 )
 allow_commands = click.option(
-    "--allow-commands", is_flag=True, help="Run the shell commands in a wav.scp that you trust."
+    "--allow-commands", is_flag=True, help="Run the shell commands in a listing that you trust."
 )
 output = click.option("-o", "--output", type=PATH, required=True, metavar="FILE")

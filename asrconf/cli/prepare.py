@@ -9,7 +9,6 @@ from asrconf import formats
 from asrconf.cli import options
 from asrconf.corpora import CORPORA
 from asrconf.corpora.download import download
-from asrconf.errors import InputError
 from asrconf.files import check_outputs
 from asrconf.inputs import read_corpus
 
@@ -20,7 +19,7 @@ from asrconf.inputs import read_corpus
 @click.argument("split")
 @options.output
 @click.option("--download", "url", metavar="URL", help="First unpack this tar archive in FOLDER.")
-@click.option("--shard", default="1/1", metavar="I/N", help="Take every Nth item from the Ith on.")
+@options.shard
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Take at most N of those.")
 @click.option("--language", metavar="CODE", help="The corpus's language, to spare detecting it.")
 def prepare(
@@ -29,7 +28,7 @@ def prepare(
     split: str,
     output: Path,
     url: str | None,
-    shard: str,
+    shard: slice,
     limit: int | None,
     language: str | None,
 ) -> None:
@@ -38,9 +37,6 @@ def prepare(
     CORPUS is an4, commonvoice, librispeech or speechocean762; or custom, whose SPLIT is a Kaldi
     folder or a .jsonl listing in FOLDER.
     """
-    first, _, step = shard.partition("/")
-    if not (first.isdecimal() and step.isdecimal() and 1 <= int(first) <= int(step)):
-        raise InputError(f"--shard {shard}: expected I/N, with I from 1 to N")
     root = folder.resolve()
     listing = root / f"{split}.jsonl" if (root / f"{split}.jsonl").exists() else root / split
     formats.writer_for(output)
@@ -49,5 +45,5 @@ def prepare(
         download(url, root)
     utterances = read_corpus(listing) if corpus == "custom" else CORPORA[corpus](root, split)
     formats.refuse_duplicates(utterances, folder)
-    chosen = utterances[int(first) - 1 :: int(step)][:limit]
+    chosen = utterances[shard][:limit]
     formats.write(output, (replace(each, language=language or each.language) for each in chosen))

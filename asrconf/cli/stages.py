@@ -1,21 +1,21 @@
 """The stages that run models over a listing. They meet in the native file."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
 from asrconf import formats
-from asrconf.cli import options, terminal
+from asrconf.cli import options, running, terminal
 from asrconf.errors import InputError
 from asrconf.files import check_outputs
 from asrconf.inputs import read_corpus
+from asrconf.jobs import Item, Job, Outcome
+from asrconf.journal import Spool
 from asrconf.presets import choose_scorers
 from asrconf.transcript import Utterance
-
-Result = TypeVar("Result")
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 @options.cache
 @options.device
 @options.float32
+@options.shard
+@options.cluster
 @options.allow_commands
 def transcribe(
     source: Path,
@@ -43,23 +45,19 @@ def transcribe(
     cache: Path | None,
     device: str,
     float32: bool,
+    shard: slice,
+    cluster: str | None,
     allow_commands: bool,
 ) -> None:
     """Transcribe a listing or a Kaldi folder, with the model's own confidence."""
-    utterances = _read([source], [output])[0]
-    from asrconf import models, scoring
-
-    model = models.load(name, device, float32)
-    model.full_window = full_window
-    if ctc_weight is not None:
-        if not model.ctc_weight:
-            raise InputError(f"{name}: has no joint search for --ctc-weight to weight")
-        model.ctc_weight = ctc_weight
-    with terminal.progress("Transcribing") as progress:
-        results = scoring.Scorer([model], cache, allow_commands).transcribe(utterances, progress)
-        done = _good(results, [utterance.id for utterance in utterances])
-    formats.write(output, done)
-    terminal.exit_if_failed(len(utterances) - len(done), len(done))
+    items = [[utterance] for utterance in _read([source], [output])[0][shard]]
+    job = Job((name,), device, float32, cache, allow_commands)
+    job = replace(job, transcribe=True, full_window=full_window, ctc_weight=ctc_weight)
+    with running.start(job, cluster, [output]) as run:
+        with terminal.progress("Transcribing") as progress:
+            done = Spool(heard[0] for _, heard in _good(items, run(items, progress)))
+        formats.write(output, done)
+    terminal.exit_if_failed(len(items) - len(done), len(done))
 
 
 @click.command(short_help="Fit the autoencoders and indexes on a model's states.")
@@ -92,9 +90,9 @@ def fit(
     """Fit the autoencoders and indexes on a model's states over INPUT's references."""
     references = read_corpus(source)
     check_outputs([output / "measures.json"], [source])
-    from asrconf import fitting, models, scoring
+    from asrconf import fitting
 
-    scorer = scoring.Scorer([models.load(name, device, float32)], cache, allow_commands)
+    scorer = Job((name,), device, float32, cache, allow_commands).scorer
     with terminal.progress("Fitting") as progress:
         failed = fitting.fit(scorer, references, output, bottleneck, states, progress)
     terminal.exit_if_failed(failed, len(references) - failed)
@@ -124,6 +122,8 @@ def fit(
 @options.cache
 @options.device
 @options.float32
+@options.shard
+@options.cluster
 @options.allow_commands
 def score(
     sources: tuple[Path, ...],
@@ -134,37 +134,30 @@ def score(
     cache: Path | None,
     device: str,
     float32: bool,
+    shard: slice,
+    cluster: str | None,
     allow_commands: bool,
 ) -> None:
     """Give words their raw scores. Transcripts of one clip share its encoding."""
     if len(sources) != len(outputs):
         raise InputError(f"give one -o for each of the {len(sources)} inputs")
-    names = choose_scorers(preset, scorers)
+    job = Job(tuple(choose_scorers(preset, scorers)), device, float32, cache, allow_commands)
     clips: dict[tuple[object, ...], dict[int, Utterance]] = {}
-    listings = _read(sources, outputs)
-    for number, utterances in enumerate(listings):
+    for number, utterances in enumerate(_read(sources, outputs)):
         for each in utterances:
-            clips.setdefault((each.id, each.audio, each.start, each.end), {})[number] = each
-    from asrconf import models, scoring
-
-    scorer = scoring.Scorer(
-        [models.load(name, device, float32) for name in names], cache, allow_commands
-    )
-    if fitted:
-        from asrconf.measures import learned  # needs the research extra
-
-        scorer.learned = dict(learned.load(folder, scorer.models) for folder in fitted)
-    with terminal.progress("Scoring") as progress:
-        results = scorer.score([list(clip.values()) for clip in clips.values()], progress)
-        paired = (
-            result if isinstance(result, InputError) else dict(zip(clip, result, strict=True))
-            for clip, result in zip(clips.values(), results, strict=True)
-        )
-        done = _good(paired, [str(key[0]) for key in clips])
-    for number, output in enumerate(outputs):
-        scored = {clip[number].id: clip[number] for clip in done if number in clip}
-        formats.write(output, (scored[u.id] for u in listings[number] if u.id in scored))
-    terminal.exit_if_failed(len(clips) - len(done), len(done))
+            key = (each.id, each.audio, each.start, each.end, each.channel)
+            clips.setdefault(key, {})[number] = each
+    chosen = list(clips.values())[shard]
+    items, scored, done = [list(clip.values()) for clip in chosen], [Spool() for _ in outputs], 0
+    with running.start(replace(job, fitted=fitted), cluster, outputs) as run:
+        with terminal.progress("Scoring") as progress:
+            for index, versions in _good(items, run(items, progress)):
+                done += 1
+                for number, version in zip(chosen[index], versions, strict=True):
+                    scored[number].append(version)
+        for output, utterances_of_one in zip(outputs, scored, strict=True):
+            formats.write(output, utterances_of_one)
+    terminal.exit_if_failed(len(items) - done, done)
 
 
 def _read(sources: Sequence[Path], outputs: Sequence[Path]) -> list[list[Utterance]]:
@@ -175,14 +168,15 @@ def _read(sources: Sequence[Path], outputs: Sequence[Path]) -> list[list[Utteran
     return listings
 
 
-def _good(results: Iterable[Result | InputError], ids: Sequence[str]) -> list[Result]:
-    good = []
-    for name, result in zip(ids, results, strict=True):
-        if isinstance(result, InputError):
-            log.error("%s: %s", name, result)
+def _good(
+    items: Sequence[Item], outcomes: Iterable[Outcome]
+) -> Iterator[tuple[int, list[Utterance]]]:
+    """The outcomes that are no errors, each with its item's index."""
+    for index, outcome in enumerate(outcomes):
+        if isinstance(outcome, InputError):
+            log.error("%s: %s", items[index][0].id, outcome)
         else:
-            good.append(result)
-    return good
+            yield index, outcome
 
 
 COMMANDS = [transcribe, fit, score]

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
 import regex
@@ -61,19 +61,27 @@ def _progress_lines(task: str) -> Callable[[float], None]:
     return report
 
 
-def show_transcript(utterances: Sequence[Utterance], by_id: bool) -> None:
-    """A line an utterance, led by its id or its time."""
-    labels = [harmless(u.id) if by_id else clock(u.start or 0.0) for u in utterances]
-    width = max(map(len, labels), default=0)
-    for label, utterance in zip(labels, utterances, strict=True):
+def show_transcript(utterances: Iterable[Utterance], by_id: bool) -> None:
+    """A line an utterance, led by its id or its time. It goes through them three times."""
+
+    def label(utterance: Utterance) -> str:
+        return harmless(utterance.id) if by_id else clock(utterance.start or 0.0)
+
+    width = max((len(label(utterance)) for utterance in utterances), default=0)
+    for utterance in utterances:
         words = utterance.words or ()
-        gaps = text.separators([word.text for word in words])
-        marked = (
-            gap + _marked(w, bool(utterance.calibrated)) for gap, w in zip(gaps, words, strict=True)
-        )
-        click.echo(f"{click.style(label.ljust(width), dim=True)}  {''.join(marked)}")
-    click.echo()
-    click.echo(_advice(summarise(utterances)))
+        spaces = text.separators([word.text for word in words])
+        calibrated = bool(utterance.calibrated)
+        parts = [space + _marked(w, calibrated) for space, w in zip(spaces, words, strict=True)]
+        for gap in reversed(utterance.gaps):
+            mark = click.style(f"[missing: {harmless(gap.heard)}]", fg="yellow", bold=True)
+            parts.insert(gap.before, f" {mark}" if gap.before else f"{mark} ")
+        click.echo(f"{click.style(label(utterance).ljust(width), dim=True)}  {''.join(parts)}")
+    summary = summarise(utterances)
+    click.echo(f"\n{_advice(summary)}")
+    if summary.gaps:
+        places = "one place" if summary.gaps == 1 else f"{summary.gaps:,} places"
+        click.echo(f"Speech seems to be missing from the transcript in {places}.")
 
 
 def _marked(word: Word, calibrated: bool) -> str:

@@ -1,17 +1,16 @@
 """Which words of a transcript are wrong, by jiwer's alignment with a reference."""
 
 import itertools
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePath
 
 import jiwer
+from rapidfuzz.distance.Levenshtein import distance
 
 from asrconf import text
 from asrconf.normalising import flatten, normalise
-from asrconf.transcript import Utterance
+from asrconf.transcript import Utterance, recording_name
 
 
 @dataclass
@@ -40,20 +39,24 @@ class Labelled:
 def label(hypotheses: Sequence[Utterance], references: Sequence[Utterance]) -> Labelled:
     """Pair utterances by id. A reference named after a recording covers all its utterances."""
     known = {reference.id: reference for reference in references if reference.words is not None}
+    # NIST's files do not keep to one case.
+    spelled = {name.lower(): name for name in known}
     groups: dict[str, list[Utterance]] = defaultdict(list)
     result = Labelled()
     for hypothesis in hypotheses:
         names = [hypothesis.id, recording_name(hypothesis)]
-        name = next((name for name in names if name in known), None)
+        name = next(
+            filter(None, (n if n in known else spelled.get(n.lower()) for n in names)), None
+        )
         if name is None:
             result.no_reference.append(hypothesis.id)
         else:
             groups[name].append(hypothesis)
     result.no_hypothesis = [name for name in known if name not in groups]
     for name, group in groups.items():
-        said = _speech(known[name])
         written = [word for hypothesis in group for word in _speech(hypothesis)]
         language = group[0].language or known[name].language or "en"
+        said = _nearest_variants(known[name], written, language)
         wrong, counts = align(written, said, language)
         result.counts.update(counts)
         result.empty_reference += [] if any(said) else [name]
@@ -65,13 +68,21 @@ def label(hypotheses: Sequence[Utterance], references: Sequence[Utterance]) -> L
     return result
 
 
-def recording_name(utterance: Utterance) -> str:
-    """A transcript file that names no audio is of one recording, after which its ids are named."""
-    return PurePath(utterance.audio).stem if utterance.audio else re.sub(r"-\d+$", "", utterance.id)
-
-
 def _speech(utterance: Utterance) -> list[str]:
     return text.speech([word.text for word in utterance.words or ()])
+
+
+def _nearest_variants(reference: Utterance, written: Sequence[str], language: str) -> list[str]:
+    """The reference's speech, with each word that has variants spelled to suit the hypothesis."""
+    said = _speech(reference)
+    for index, word in enumerate(reference.words or ()):
+        if word.variants:
+            ours, _ = flatten(normalise(written, language))
+            options = (
+                [*said[:index], way, *said[index + 1 :]] for way in (said[index], *word.variants)
+            )
+            said = min(options, key=lambda o: distance(ours, flatten(normalise(o, language))[0]))
+    return said
 
 
 def align(

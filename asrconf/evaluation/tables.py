@@ -54,7 +54,7 @@ def as_csv(records: Sequence[Record]) -> str:
 def as_markdown(records: Sequence[Record], verdicts: Sequence[Verdict]) -> str:
     parts = [
         "# The cross-model matrix\n\nRows are scorers and columns are generators. A cell gives the "
-        "percentage of errors found among the 10% / 20% least confident words, with 95% intervals.\n"
+        "percentage of errors found among the 10% / 20% least confident words (95% intervals).\n"
     ]
     if verdicts:
         rows = [["Claim", "Subset", "Statistic, at 20%", "Points", "Verdict"]]

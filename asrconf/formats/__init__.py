@@ -1,42 +1,109 @@
 """Transcript files. A reader is picked by the file's content, a writer by its suffix."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
 from asrconf.errors import InputError
 from asrconf.files import read_lines, write_whole
-from asrconf.formats import native, plain, whisper_json
+from asrconf.formats import (
+    assemblyai,
+    audacity,
+    aws,
+    ctm,
+    deepgram,
+    google,
+    json_objects,
+    lhotse,
+    native,
+    nemo,
+    plain,
+    stm,
+    subtitles,
+    table,
+    trn,
+    vosk,
+    whisper_cpp,
+    whisper_json,
+)
+from asrconf.formats.fields import Fields
 from asrconf.transcript import Utterance
 
 HEAD_CHARACTERS = 4096
 
 
-class Reader(Protocol):
-    def claims(self, head: str) -> bool: ...
-    def read(self, path: Path) -> Iterator[Utterance]: ...
+class TextReader(Protocol):
+    def claims(self, head: list[str]) -> bool: ...
+    def read(self, path: Path) -> Iterable[Utterance]: ...
+
+
+class JsonReader(Protocol):
+    def claims(self, first: Fields) -> bool: ...
+    def read(self, objects: Iterator[Fields], path: Path) -> Iterable[Utterance]: ...
 
 
 Writer = Callable[[Iterable[Utterance]], Iterator[str]]
 
 # The first that claims a file reads it.
-READERS: list[Reader] = [native, whisper_json, plain]
-WRITERS: dict[str, Writer] = {".jsonl": native.write}
-
-
-def reader_for(path: Path) -> Reader:
-    head = ""
-    for _, line in read_lines(path):
-        head = f"{head}{line[:HEAD_CHARACTERS]}\n".lstrip()
-        if len(head) > HEAD_CHARACTERS:
-            break
-    return next(reader for reader in READERS if reader.claims(head))
+TEXT_READERS: list[TextReader] = [subtitles, table, ctm, stm, trn, plain]
+JSON_READERS: list[JsonReader] = [
+    *(nemo, lhotse, assemblyai, deepgram, aws, google),
+    *(whisper_cpp, vosk, native, whisper_json),
+]
+# The first ending that a name has picks its writer.
+WRITERS: dict[str, Writer] = {
+    ".manifest.json": nemo.write,
+    ".manifest.jsonl": nemo.write,
+    ".labels.txt": audacity.write,
+    ".jsonl": native.write,
+    ".json": whisper_json.write,
+    ".txt": plain.write,
+    ".csv": table.write_csv,
+    ".tsv": table.write_tsv,
+    ".srt": subtitles.write_srt,
+    ".vtt": subtitles.write_vtt,
+    ".ctm": ctm.write,
+    ".stm": stm.write,
+    ".trn": trn.write,
+}
 
 
 def read(path: Path) -> list[Utterance]:
-    utterances = list(reader_for(path).read(path))
+    head = _head(path)
+    if json_objects.claims(head):
+        utterances = list(_read_json(path))
+    else:
+        utterances = list(next(each for each in TEXT_READERS if each.claims(head)).read(path))
     refuse_duplicates(utterances, path)
     return utterances
+
+
+def is_plain(path: Path) -> bool:
+    head = _head(path)
+    return not any(each.claims(head) for each in (json_objects, *TEXT_READERS[:-1]))
+
+
+def _head(path: Path) -> list[str]:
+    """The first lines that are not blank."""
+    head, size = [], 0
+    for _, line in read_lines(path, any_size=True):
+        size += len(line) + 1
+        head += [line[:HEAD_CHARACTERS].strip()] if line.strip() else []
+        if size > HEAD_CHARACTERS and head:
+            break
+    return head
+
+
+def _read_json(path: Path) -> Iterable[Utterance]:
+    objects = json_objects.read(path)
+    if (first := next(objects, None)) is None:
+        return ()
+    for reader in JSON_READERS:
+        if reader.claims(first):
+            return reader.read(itertools.chain([first], objects), path)
+    keys = ", ".join(map(repr, list(first.values)[:4])) or "nothing"
+    raise InputError(f"{path}: JSON of no known transcript format; it holds {keys:.80}")
 
 
 def refuse_duplicates(utterances: Iterable[Utterance], path: Path) -> None:
@@ -48,10 +115,18 @@ def refuse_duplicates(utterances: Iterable[Utterance], path: Path) -> None:
 
 
 def writer_for(path: Path) -> Writer:
-    if path.suffix.lower() not in WRITERS:
+    name = f".{path.name.lower()}"  # so that manifest.json is a manifest
+    if not (ending := next(filter(name.endswith, WRITERS), None)):
         raise InputError(f"{path}: unknown output format; end the name in {', '.join(WRITERS)}")
-    return WRITERS[path.suffix.lower()]
+    return WRITERS[ending]
 
 
 def write(path: Path, utterances: Iterable[Utterance]) -> None:
-    write_whole(path, writer_for(path)(utterances))
+    def chunks() -> Iterator[str]:
+        try:
+            yield from writer(utterances)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    writer = writer_for(path)
+    write_whole(path, chunks())

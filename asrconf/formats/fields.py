@@ -1,18 +1,21 @@
-"""Taking values out of JSON that another program wrote."""
+"""Taking values out of the records that another program wrote."""
 
 import logging
 import math
 import os
-from pathlib import Path
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path, PurePath
 from typing import Any
 
 from asrconf.errors import InputError
+from asrconf.transcript import Utterance
 
 log = logging.getLogger(__name__)
 
 
 class Fields:
-    """A JSON object that knows its place, so that a complaint can name it."""
+    """A JSON object or a row that knows its place, so that a complaint can name it."""
 
     def __init__(self, values: Any, place: str) -> None:
         if not isinstance(values, dict):
@@ -38,7 +41,7 @@ class Fields:
         for key in keys:
             if (value := self.values.get(key)) not in (None, ""):
                 try:
-                    number = float(value)
+                    number = float(value.replace(",", ".") if isinstance(value, str) else value)
                 except (TypeError, ValueError, OverflowError):
                     raise InputError(f"{self.place}: {key!r} is no number: {value!r:.40}") from None
                 return number if math.isfinite(number) else None
@@ -51,11 +54,28 @@ class Fields:
         log.warning("%s: the confidence %g is not a probability; left out", self.place, value)
         return None
 
-    def times(self) -> tuple[float | None, float | None]:
-        start, end = self.number("start"), self.number("end")
+    def times(
+        self, first: str = "start", last: str = "end", per_second: int = 1
+    ) -> tuple[float | None, float | None]:
+        start, end = (time and time / per_second for time in map(self.number, (first, last)))
         if start is not None and end is not None and 0 <= end < start:
             log.warning("%s: ends at %g, before it starts at %g", self.place, end, start)
         return start, end
+
+    def need(self, *keys: str) -> str:
+        if (found := self.text(*keys)) is None:
+            raise InputError(f"{self.place}: has no {' or '.join(map(repr, keys))}")
+        return found
+
+    def has(self, *keys: str) -> bool:
+        return any(key in self.values for key in keys)
+
+    def object(self, key: str) -> "Fields":
+        return Fields(self.get(key, dict) or {}, self.place)
+
+    def best(self) -> "Fields":
+        """The first of an engine's `alternatives`."""
+        return next(iter(self.objects("alternatives", "alternative")), Fields({}, self.place))
 
     def objects(self, key: str, noun: str) -> list["Fields"]:
         listed = enumerate(self.get(key, list) or (), 1)
@@ -67,3 +87,21 @@ def find_audio(name: str, listing: Path) -> str:
     folder = listing.absolute().parent
     places = [listing.parent / name, folder.parent / name, Path(name)]
     return str(next((place for place in places if os.path.isfile(place)), name))
+
+
+def language_code(name: str | None) -> str | None:
+    """Some tools write a language's full name, which detection makes up for."""
+    code = (name or "").lower().replace("_", "-").partition("-")[0]
+    return code if len(code) == 2 or code in ("yue", "haw") else None
+
+
+def name_by_audio(utterances: list[Utterance]) -> list[Utterance]:
+    """Name those without an id after their audio file, with a number where several share it."""
+    stems = [PurePath(each.audio or "utterance").stem for each in utterances]
+    totals, seen = Counter(stems), Counter[str]()
+    named = []
+    for stem, each in zip(stems, utterances, strict=True):
+        seen[stem] += 1
+        name = f"{stem}-{seen[stem]}" if totals[stem] > 1 else stem
+        named.append(replace(each, id=each.id or name))
+    return named

@@ -4,97 +4,111 @@ import json
 import math
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import regex
-
 from asrconf.errors import InputError
-from asrconf.files import parse_json, read_lines
 from asrconf.formats.fields import Fields, find_audio
-from asrconf.transcript import Utterance, Word, words_of
+from asrconf.transcript import Gap, Utterance, Word, words_of
 
 VERSION = 1
+OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel")
 
 
-def claims(head: str) -> bool:
-    """Its first object has a version or an id, before any list."""
-    return bool(regex.match(r'\{[^\[{\n]*"(version|id|audio)"\s*:', head))
+def claims(first: Fields) -> bool:
+    """A Whisper segment has an id as well, but that is a number."""
+    named = isinstance(first.values.get("id"), str) or first.has("version", "audio")
+    return named and not first.has("segments")
 
 
-def read(path: Path) -> Iterator[Utterance]:
-    for number, line in read_lines(path):
-        if line.strip():
-            yield _utterance(Fields(parse_json(line, path, number), f"{path}:{number}"), path)
+def read(objects: Iterator[Fields], path: Path) -> Iterator[Utterance]:
+    return (from_record(fields, path) for fields in objects)
 
 
-def _utterance(fields: Fields, path: Path) -> Utterance:
+def from_record(fields: Fields, path: Path | None = None) -> Utterance:
+    """Audio is looked for from `path`, if there is one."""
     if (version := fields.number("version") or VERSION) > VERSION:
         raise InputError(f"{fields.place}: has format version {version:g}; upgrade asrconf")
-    if (name := fields.text("id")) is None:
-        raise InputError(f"{fields.place}: has no 'id'")
     words = None
     if fields.get("words", list) is not None:
-        words = tuple(map(_word, fields.objects("words", "word")))
+        words = read_words(fields, "words")
     elif (line := fields.text("text")) is not None:
         words = words_of(line)
     audio = fields.text("audio")
     start, end = fields.times()
     return Utterance(
-        name,
+        fields.need("id"),
         words,
-        audio and find_audio(audio, path),
+        find_audio(audio, path) if audio and path else audio,
         start,
         None if end == -1 else end,
         fields.probability("confidence"),
         fields.get("calibrated", bool),
         fields.text("speaker"),
         fields.text("language"),
+        tuple(_gap(gap, words or ()) for gap in fields.objects("gaps", "gap")),
+        fields.text("recording"),
+        fields.text("channel"),
+        fields.object("extras").values,
     )
+
+
+def read_words(fields: Fields, key: str) -> tuple[Word, ...]:
+    return tuple(map(_word, fields.objects(key, "word")))
 
 
 def _word(fields: Fields) -> Word:
-    if (spelling := fields.text("text")) is None:
-        raise InputError(f"{fields.place}: has no 'text'")
-    scores = Fields(fields.get("scores", dict) or {}, fields.place)
+    scores = fields.object("scores")
     return Word(
-        spelling,
+        fields.need("text"),
         *fields.times(),
         fields.probability("confidence"),
         bool(fields.get("flagged", bool)),
-        {sys.intern(key): v for key in scores.values if (v := scores.number(key)) is not None},
+        {
+            sys.intern(key): number
+            for key, value in scores.values.items()
+            # The first test alone is met by nearly all, and there are millions.
+            if (type(value) is float and math.isfinite(number := value))
+            or (number := scores.number(key)) is not None
+        },
         tuple(map(str, fields.get("alternatives", list) or ())),
+        fields.text("invented"),
+        tuple(map(str, fields.get("variants", list) or ())),
     )
 
 
+def _gap(fields: Fields, words: tuple[Word, ...]) -> Gap:
+    start, end = (time or 0.0 for time in fields.times())
+    if (before := fields.number("before")) is None:
+        before = sum((word.start or 0.0) < start for word in words)
+    return Gap(start, end, fields.text("heard") or "", min(max(int(before), 0), len(words)))
+
+
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:
-    for utterance in utterances:
-        record: dict[str, Any] = {
-            "version": VERSION,
-            "id": utterance.id,
-            "audio": utterance.audio,
-            "start": _time(utterance.start),
-            "end": _time(utterance.end),
-            "confidence": utterance.confidence,
-        }
-        for key in ("calibrated", "speaker", "language"):
-            if (value := getattr(utterance, key)) is not None:
-                record[key] = value
-        record["words"] = None if utterance.words is None else [*map(_record, utterance.words)]
-        yield json.dumps(record, ensure_ascii=False, allow_nan=False) + "\n"
+    return (json.dumps(to_record(each), ensure_ascii=False) + "\n" for each in utterances)
+
+
+def to_record(utterance: Utterance) -> dict[str, Any]:
+    record: dict[str, Any] = {"version": VERSION, "id": utterance.id, "audio": utterance.audio}
+    record |= _times(utterance) | {"confidence": utterance.confidence}
+    record |= {key: value for key in OPTIONAL if (value := getattr(utterance, key)) is not None}
+    record["words"] = None if utterance.words is None else [*map(_record, utterance.words)]
+    record["gaps"] = [asdict(gap) | _times(gap) for gap in utterance.gaps]
+    return record | ({"extras": utterance.extras} if utterance.extras else {})
 
 
 def _record(word: Word) -> dict[str, Any]:
     return {
         "text": word.text,
-        "start": _time(word.start),
-        "end": _time(word.end),
+        **_times(word),
         "confidence": word.confidence,
         "flagged": word.flagged,
         "scores": {key: value for key, value in word.scores.items() if math.isfinite(value)},
         "alternatives": word.alternatives,
+        **{key: value for key in ("invented", "variants") if (value := getattr(word, key))},
     }
 
 
-def _time(seconds: float | None) -> float | None:
-    return None if seconds is None else round(seconds, 3)
+def _times(item: Utterance | Word | Gap) -> dict[str, float | None]:
+    return {"start": item.start and round(item.start, 3), "end": item.end and round(item.end, 3)}

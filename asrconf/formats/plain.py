@@ -1,23 +1,28 @@
 """Plain text: each line that is not blank is an utterance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-import regex
 
 from asrconf.errors import InputError
 from asrconf.files import read_text
 from asrconf.transcript import Utterance, number_ids, words_of
 
 
-def claims(head: str) -> bool:
+def claims(head: list[str]) -> bool:
     return True
 
 
-def read(path: Path) -> Iterator[Utterance]:
+def read(path: Path) -> list[Utterance]:
     content = read_text(path)
-    # Read as text, these would have their times and markup flagged as wrong words.
-    if regex.search(r"^WEBVTT|^[\d:.,]+ --> [\d:.,]+|^\{\\rtf|^%PDF-", content[:4096], regex.M):
-        raise InputError(f"{path}: holds subtitles or a document; give plain text or Whisper JSON")
-    lines = [Utterance("", words) for line in content.splitlines() if (words := words_of(line))]
-    return iter(number_ids(lines, path.stem))
+    # Read as text, these would have their markup flagged as wrong words.
+    if content.lstrip().startswith(("{\\rtf", "%PDF-", "<?xml", "<!DOCTYPE", "[Script Info]")):
+        raise InputError(f"{path}: is a document with markup; save it as plain text or SRT")
+    return number_ids(parse(content), path.stem)
+
+
+def parse(content: str) -> list[Utterance]:
+    return [Utterance("", words) for line in content.splitlines() if (words := words_of(line))]
+
+
+def write(utterances: Iterable[Utterance]) -> Iterator[str]:
+    return (" ".join(each.text.splitlines()) + "\n" for each in utterances)

@@ -40,7 +40,11 @@ def build(states: States, path: Path) -> None:
 
 
 def enc_distance(index: Index, trace: Trace) -> Tensor:
-    return frames_to_rows(trace, -index.distances(trace.source))
+    # The search is slow, and the same for each transcript of a clip.
+    known, key = trace.encoded.distances, (index, len(trace.source))
+    if key not in known:
+        known[key] = index.distances(trace.source)
+    return frames_to_rows(trace, -known[key])
 
 
 def enc_sentence_distance(index: Index, trace: Trace) -> Tensor:

@@ -26,6 +26,7 @@ class Encoded:
     heard: tuple[Word, ...] = ()  # the model's own transcript, once generated
     stored: Path | None = None  # its file in a cache
     memo: Any = field(default=None, repr=False)  # work that a family shares between passes
+    distances: dict[object, Tensor] = field(default_factory=dict, repr=False)  # and a measure
 
     def match(self, words: Sequence[str]) -> list[Match]:
         """What the model itself heard in each word's place."""
@@ -98,6 +99,10 @@ class Model(ABC):
     @abstractmethod
     def encode(self, samples: np.ndarray) -> Encoded:
         """Run the encoder over at most 30 s of 16 kHz audio."""
+
+    def encode_batch(self, clips: Sequence[np.ndarray]) -> list[Encoded]:
+        """The same states as `encode` gives, from one pass if the family can mask its padding."""
+        return [self.encode(samples) for samples in clips]
 
     @abstractmethod
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:

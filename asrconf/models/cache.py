@@ -11,6 +11,7 @@ import safetensors.torch
 
 from asrconf.audio import RATE
 from asrconf.files import write_whole
+from asrconf.models import gpu
 from asrconf.models.base import Encoded, Model
 from asrconf.transcript import Word
 
@@ -18,18 +19,30 @@ from asrconf.transcript import Word
 VERSION = 1
 
 
-def encode(model: Model, samples: np.ndarray, folder: Path | None) -> Encoded:
-    """`model.encode`, remembered in `folder` if there is one."""
-    if not folder:
-        return model.encode(samples)
+def encode(
+    model: Model, clips: Sequence[np.ndarray], folders: Sequence[Path | None]
+) -> list[Encoded]:
+    """The model's encoding of each clip, remembered in its folder if it has one."""
+    paths = [folder and _path(model, s, folder) for s, folder in zip(clips, folders, strict=True)]
+    known = [bool(path and path.is_file()) for path in paths]
+    new = [samples for samples, is_known in zip(clips, known, strict=True) if not is_known]
+    # A CPU gains nothing from batches that would pay for their padding.
+    fresh = iter(gpu.encode(model, new)) if model.device.type == "cuda" else map(model.encode, new)
+    batch = []
+    for samples, path, is_known in zip(clips, paths, known, strict=True):
+        if path and is_known:
+            states = safetensors.torch.load(path.read_bytes())["states"].to(model.device)
+            batch.append(Encoded(states, len(samples) / RATE, stored=path))
+            continue
+        batch.append(replace(next(fresh), stored=path))
+        if path:
+            write_whole(path, [safetensors.torch.save({"states": batch[-1].states.contiguous()})])
+    return batch
+
+
+def _path(model: Model, samples: np.ndarray, folder: Path) -> Path:
     key = hashlib.sha256(samples.tobytes()).hexdigest()[:32]
-    path = folder / _fingerprint(model) / f"{key}.safetensors"
-    if path.is_file():
-        states = safetensors.torch.load(path.read_bytes())["states"].to(model.device)
-        return Encoded(states, len(samples) / RATE, stored=path)
-    encoded = model.encode(samples)
-    write_whole(path, [safetensors.torch.save({"states": encoded.states.contiguous()})])
-    return replace(encoded, stored=path)
+    return folder / _fingerprint(model) / f"{key}.safetensors"
 
 
 def listen(model: Model, batch: Sequence[Encoded]) -> None:
@@ -40,7 +53,7 @@ def listen(model: Model, batch: Sequence[Encoded]) -> None:
             encoded.heard = tuple(Word(*word) for word in json.loads(path.read_bytes()))
         else:
             fresh.append(encoded)
-    for encoded, heard in zip(fresh, model.generate(fresh) if fresh else (), strict=True):
+    for encoded, heard in zip(fresh, gpu.within_memory(model.generate, fresh), strict=True):
         encoded.heard = heard
         if path := _transcript_path(encoded):
             write_whole(path, [json.dumps([[w.text, w.start, w.end, w.confidence] for w in heard])])

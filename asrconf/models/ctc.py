@@ -13,6 +13,7 @@ import torch.nn.functional as F
 import transformers
 from torch import Tensor
 from torch.nn.utils import parametrize
+from torch.nn.utils.rnn import pad_sequence
 from torchaudio.functional import forced_align
 
 from asrconf import text
@@ -69,10 +70,26 @@ class CTC(Model):
             self.languages = frozenset(["en"])
 
     def encode(self, samples: np.ndarray) -> Encoded:
-        padded = np.pad(samples, (0, max(0, SHORTEST_SAMPLES - len(samples))))
-        inputs = self.extractor(padded, sampling_rate=RATE, return_tensors="pt").to(self.device)
-        states = self.network.base_model(**inputs).last_hidden_state[0]
+        states = self.network.base_model(**self._inputs(samples)).last_hidden_state[0]
         return Encoded(states, len(samples) / RATE)
+
+    def encode_batch(self, clips: Sequence[np.ndarray]) -> list[Encoded]:
+        base = self.network.base_model
+        if self.network.config.model_type != "wav2vec2" or base.adapter:
+            return super().encode_batch(clips)
+        # The front end normalises over time, so it must not see padding.
+        fronts = (base.feature_extractor(self._inputs(samples)["input_values"]) for samples in clips)
+        frames = [base.feature_projection(front.transpose(1, 2))[0][0] for front in fronts]
+        mask = pad_sequence([each.new_ones(len(each), dtype=torch.bool) for each in frames], True)
+        batch = base.encoder(pad_sequence(frames, True), attention_mask=mask).last_hidden_state
+        return [
+            Encoded(states[: len(own)], len(samples) / RATE)
+            for states, own, samples in zip(batch, frames, clips, strict=True)
+        ]
+
+    def _inputs(self, samples: np.ndarray) -> dict[str, Tensor]:
+        padded = np.pad(samples, (0, max(0, SHORTEST_SAMPLES - len(samples))))
+        return self.extractor(padded, sampling_rate=RATE, return_tensors="pt").to(self.device)
 
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
         return [self._read_off(encoded) for encoded in batch]

@@ -7,6 +7,7 @@ downloads data, and it loads checkpoints as pickles that can run code.
 import contextlib
 import inspect
 import io
+import logging
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -35,8 +36,10 @@ with extra("research"), contextlib.redirect_stdout(io.StringIO()):
         from espnet.nets.batch_beam_search import BatchBeamSearch
         from espnet.nets.scorers.ctc import CTCPrefixScorer
 
-# Its use of torch's older names is nothing that our users can mend.
+# Its use of torch's older names, and its notes on searches, are nothing that our users can mend.
 warnings.filterwarnings("ignore", category=FutureWarning, module="espnet")
+for _package in ("espnet", "espnet2"):
+    logging.getLogger(_package).setLevel(logging.ERROR)
 
 BEAM = 5
 # Up to this many tokens CTC scores them all, so that a weak decoder cannot prune the right one.

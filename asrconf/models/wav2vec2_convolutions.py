@@ -60,13 +60,16 @@ class WideConvolution(nn.Module):
         self.spectra = spectra.permute(3, 0, 2, 1).contiguous()  # [frequencies, groups, in, out]
 
     def forward(self, x: Tensor) -> Tensor:
-        """[1, channels, frames], padded by half the taps on each side."""
+        return torch.stack([self._convolve(clip) for clip in x])
+
+    def _convolve(self, x: Tensor) -> Tensor:
+        """[channels, frames], padded by half the taps on each side."""
         half, hop = self.taps // 2, self.size - self.taps + 1
-        blocks = F.pad(x[0], (half, half + hop)).unfold(1, self.size, hop)
+        blocks = F.pad(x, (half, half + hop)).unfold(1, self.size, hop)
         heard = torch.fft.rfft(blocks).unflatten(0, (self.groups, -1)).permute(3, 0, 2, 1)
         mixed = (heard.contiguous() @ self.spectra).permute(1, 3, 2, 0).flatten(0, 1)
         y = torch.fft.irfft(mixed, self.size)[..., :hop].flatten(1)
-        return (y[:, : x.shape[2] + 2 * half - self.taps + 1] + self.bias[:, None])[None]
+        return y[:, : x.shape[1] + 2 * half - self.taps + 1] + self.bias[:, None]
 
 
 def _as_linear(conv: nn.Conv1d) -> nn.Linear:

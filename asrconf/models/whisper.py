@@ -51,8 +51,12 @@ class Whisper(Autoregressive):
         self.timing_heads = listed or upper_half
 
     def encode(self, samples: np.ndarray) -> Encoded:
-        waveform = torch.from_numpy(samples).to(self.device)
-        return Encoded(self.network.encoder(waveform, self.full_window), len(samples) / RATE)
+        return self.encode_batch([samples])[0]
+
+    def encode_batch(self, clips: Sequence[np.ndarray]) -> list[Encoded]:
+        waveforms = [torch.from_numpy(samples).to(self.device) for samples in clips]
+        pairs = zip(self.network.encoder(waveforms, self.full_window), clips, strict=True)
+        return [Encoded(states, len(samples) / RATE) for states, samples in pairs]
 
     def detect_language(self, encoded: Encoded) -> dict[str, float]:
         if not self.language_ids:

@@ -14,6 +14,7 @@ from typing import Any
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 from torchaudio.functional import melscale_fbanks
 
 from asrconf.audio import RATE
@@ -108,8 +109,19 @@ class Encoder(Stack):
         with torch.device("cpu"):
             self.filters = melscale_fbanks(201, 0, RATE / 2, bins, RATE, "slaney", "slaney").T
 
-    def forward(self, samples: Tensor, full_window: bool = False) -> Tensor:
-        """[samples] to [frames, width]."""
+    def forward(self, clips: Sequence[Tensor], full_window: bool = False) -> list[Tensor]:
+        """Each [samples] to [frames, width]."""
+        embedded = [self._embed(samples, full_window) for samples in clips]
+        x = pad_sequence(embedded, batch_first=True)
+        bias = pad_sequence([self.bias(each)[0] for each in embedded], True, -torch.inf)
+        for layer in self.layers:
+            attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
+            queries, (keys, values) = attention.queries(y), attention.keys_values(y)
+            heard = F.scaled_dot_product_attention(queries, keys, values, bias[:, None, None])
+            x = layer.feed_forward(x + attention.merge(heard))
+        return [row[: len(each)] for row, each in zip(self.layer_norm(x), embedded, strict=True)]
+
+    def _embed(self, samples: Tensor, full_window: bool) -> Tensor:
         frames = len(samples) // FRAME_SAMPLES + MARGIN_FRAMES
         if full_window or frames + STAND_IN_FRAMES >= self.positions:
             frames = self.positions
@@ -118,14 +130,7 @@ class Encoder(Stack):
             # The convolutions' own zero padding belongs in the last frame of the window alone.
             x = torch.cat([x[:-1], x[-2].expand(STAND_IN_FRAMES, -1), x[-1:]])
         edges = self._edges(len(x))
-        x = (x + self.embed_positions((edges[:-1] + edges[1:]).to(x.device) // 2))[None]
-        bias = self.bias(x[0])
-        for layer in self.layers:
-            attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
-            keys, values = attention.keys_values(y)
-            heard = F.scaled_dot_product_attention(attention.queries(y), keys, values, bias)
-            x = layer.feed_forward(x + attention.merge(heard))
-        return self.layer_norm(x)[0]
+        return x + self.embed_positions((edges[:-1] + edges[1:]).to(x.device) // 2)
 
     def bias(self, states: Tensor) -> Tensor:
         """[1, frames]: the log of the number of frames that each one stands for."""
@@ -142,7 +147,8 @@ class Encoder(Stack):
         padded = F.pad(samples, (0, frames * FRAME_SAMPLES - len(samples)))
         window = torch.hann_window(400, device=samples.device)
         power = torch.stft(padded, 400, 160, window=window, return_complex=True)[:, :-1].abs() ** 2
-        mel = (self.filters.to(samples.device) @ power).clamp(min=1e-10).log10()
+        with torch.autocast(samples.device.type, enabled=False):  # power spans too wide a range
+            mel = (self.filters.to(samples.device) @ power).clamp(min=1e-10).log10()
         return (mel.maximum(mel.max() - 8) + 4) / 4
 
 

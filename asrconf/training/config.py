@@ -28,8 +28,9 @@ class Config:
     weight_decay: float = 0.01
     stochastic_depth: float = 0.0  # the chance of skipping the top encoder layer
     speed_change: float = 0.1
+    align_at: float = 0.3  # the share of training after which words are aligned, for these two:
     splice: float = 0.0  # the share of clips replaced by new ones, spliced from aligned words
-    splice_from: float = 0.3  # the share of training after which words are aligned
+    guide: float = 0.0  # the weight of a loss that draws the decoder's attention to each word
     # These go to ESPnet's classes, as in its own configs.
     frontend_conf: dict = field(default_factory=dict)
     specaug_conf: dict = field(default_factory=dict)
@@ -46,8 +47,8 @@ class Config:
         return parts | kinds | {"specaug": "specaug" if self.specaug_conf else None}
 
 
-SHARES = ("warmup", "stochastic_depth", "speed_change", "splice", "splice_from")
-MAY_BE_ZERO = ("seed", "weight_decay", *SHARES)
+SHARES = ("warmup", "stochastic_depth", "speed_change", "splice", "align_at")
+MAY_BE_ZERO = ("seed", "weight_decay", "guide", *SHARES)
 
 
 def read_config(path: Path, **overrides: int | None) -> Config:

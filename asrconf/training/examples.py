@@ -76,23 +76,24 @@ class Examples:
         self.config = config
         self.all = [Example(*row) for row in json.loads((folder / "examples.json").read_bytes())]
         self._samples = folder / "samples.pcm"
-        # By speaker, single words to splice new clips from.
-        self._words: dict[str | None, list[Example]] = {}
+        # Once words are aligned: those of each example, by its first sample, and of each speaker.
+        self._words: dict[int, list[Example]] = {}
+        self._pools: dict[str | None, list[Example]] = defaultdict(list)
 
     def read(self, example: Example) -> np.ndarray:
         samples = np.fromfile(self._samples, "<i2", example.length, offset=2 * example.first)
         return samples.astype(np.float32) / 32767
 
-    def allow_splicing(self, cuts: Sequence[int]) -> None:
+    def align(self, cuts: Sequence[int]) -> None:
         """`cuts` holds the sample at which each word of each example ends."""
-        words, ends = defaultdict(list), iter(cuts)
-        for example in self.all:
-            start = 0
+        ends = iter(cuts)
+        for example in [] if self._words else self.all:
+            start, words = 0, []
             for word, end in zip(example.words, ends, strict=False):
-                cut = Example(example.first + start, end - start, [word], example.speaker)
-                words[example.speaker].append(cut)
+                words.append(Example(example.first + start, end - start, [word], example.speaker))
                 start = end
-        self._words = words
+            self._words[example.first] = words
+            self._pools[example.speaker] += words
 
     def batches(self, epoch: int) -> list[list[Example]]:
         """Clips of about one length together, and the batches shuffled."""
@@ -107,30 +108,40 @@ class Examples:
 
     def tensors(
         self, batch: Sequence[Example], vocabulary: Vocabulary, random: np.random.Generator
-    ) -> list[Tensor]:
-        """Speech, its lengths, tokens and their lengths, as ESPnet takes them."""
-        speech, tokens = [], []
+    ) -> tuple[list[Tensor], Tensor]:
+        """Speech, its lengths, tokens and their lengths, as ESPnet takes them; and the samples
+        between which each token's word lies, as [clips, tokens, 2]."""
+        speech, tokens, spans = [], [], []
         for example in batch:
-            parts = [example]
+            parts = self._words.get(example.first, [example])
             # New word orders leave the decoder nothing to recite, so it has to listen.
             if self._words and random.random() < self.config.splice:
                 parts = self._splice(example, random)
-            samples = np.concatenate([self.read(part) for part in parts])
+                samples = np.concatenate([self.read(part) for part in parts])
+            else:
+                samples = self.read(example)
             speech.append(torch.from_numpy(self._vary(samples, random)))
             spellings = vocabulary.spell([[word] for part in parts for word in part.words])
             tokens.append(torch.tensor([index for spelling in spellings for index in spelling]))
+            edges = (
+                np.cumsum([0, *(part.length for part in parts)]) * len(speech[-1]) / len(samples)
+            )
+            owners = [i for i, part in enumerate(parts) for _ in part.words]
+            owners = np.repeat(owners, [len(spelling) for spelling in spellings]).tolist()
+            spans.append(torch.tensor([edges[i : i + 2].tolist() for i in owners]).view(-1, 2))
         longest = max(range(len(speech)), key=lambda index: len(speech[index]))
         speech[longest] = F.pad(speech[longest], (0, -len(speech[longest]) % LENGTH_STEP))
-        return [
+        tensors = [
             pad_sequence(speech, batch_first=True),
             torch.tensor([len(each) for each in speech]),
             pad_sequence(tokens, batch_first=True, padding_value=-1).long(),
             torch.tensor([len(each) for each in tokens]),
         ]
+        return tensors, pad_sequence(spans, batch_first=True)
 
     def _splice(self, example: Example, random: np.random.Generator) -> list[Example]:
         """Its speaker's words at random, up to its length, which suits its batch."""
-        pool = self._words[example.speaker]
+        pool = self._pools[example.speaker]
         parts: list[Example] = []
         for index in random.integers(len(pool), size=2 * len(example.words)):
             if not parts or sum(part.length for part in [*parts, pool[index]]) <= example.length:

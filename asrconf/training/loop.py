@@ -15,8 +15,8 @@ from torch.nn.parallel import DistributedDataParallel
 from asrconf.errors import InputError
 from asrconf.models.vocabulary import Vocabulary
 from asrconf.training import checkpoints
+from asrconf.training.aligning import guidance_loss, word_ends
 from asrconf.training.examples import Example, Examples
-from asrconf.training.splicing import word_ends
 
 CHECKPOINT_SECONDS = 300
 GRADIENT_NORM = 5.0
@@ -42,7 +42,10 @@ class Trainer:
         for height, layer in enumerate(layers := network.encoder.encoders, 1):
             layer.stochastic_depth_rate = self.config.stochastic_depth * height / len(layers)
         self.optimiser = torch.optim.AdamW(
-            network.parameters(), betas=(0.9, 0.98), weight_decay=self.config.weight_decay
+            network.parameters(),
+            betas=(0.9, 0.98),
+            weight_decay=self.config.weight_decay,
+            fused=True,
         )
         self.progress = checkpoints.restore(path, network, self.optimiser)
         self.forward = network
@@ -56,15 +59,18 @@ class Trainer:
     def run(self) -> dict[str, torch.Tensor]:
         """Train to the end, and return the averaged weights."""
         config, progress = self.config, self.progress
+        torch.set_flush_denormal(True)  # sharp attention makes many, and CPUs are slow with them
         if progress.epoch or progress.step:
             log.info("Resuming in epoch %d", progress.epoch + 1)
         while progress.epoch < config.epochs:
             started = time.monotonic()
-            if config.splice and progress.epoch >= config.splice_from * config.epochs:
+            if (
+                config.splice or config.guide
+            ) and progress.epoch >= config.align_at * config.epochs:
                 progress.cuts = progress.cuts or word_ends(
                     self.network, self.examples, self.vocabulary
                 )
-                self.examples.allow_splicing(progress.cuts)
+                self.examples.align(progress.cuts)
             loss, accuracy = self._epoch()
             progress.epoch, progress.step = progress.epoch + 1, 0
             if progress.epoch > config.epochs - config.average_last:
@@ -103,9 +109,12 @@ class Trainer:
         rising = done / config.warmup if config.warmup else 1.0
         for group in self.optimiser.param_groups:
             group["lr"] = config.learning_rate * min(rising, (1 - done) / (1 - config.warmup))
-        tensors = [t.to(self.device) for t in self.examples.tensors(batch, self.vocabulary, random)]
+        tensors, spans = self.examples.tensors(batch, self.vocabulary, random)
         with torch.autocast(self.device.type, self.half, enabled=self.device.type == "cuda"):
-            loss, figures, _ = self.forward(*tensors)
+            loss, figures, _ = self.forward(*(tensor.to(self.device) for tensor in tensors))
+        if config.guide and progress.cuts:
+            shares = spans.to(self.device) / tensors[0].shape[1]
+            loss = loss + config.guide * guidance_loss(self.network, shares)
         self.optimiser.zero_grad()
         self.scaler.scale(loss).backward()
         self.scaler.unscale_(self.optimiser)

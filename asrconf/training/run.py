@@ -64,6 +64,9 @@ def train(
         settings = config.network() | {"token_list": vocabulary.tokens}
         torch.manual_seed(config.seed)
         network = espnet_network.build(settings, str(config_path))
+        # ESPnet multiplies these by the root of their width, which would drown the positions.
+        table = network.decoder.embed[0].weight
+        torch.nn.init.normal_(table, std=table.shape[1] ** -0.5)
         weights = Trainer(network, examples, vocabulary, place, work / "state.safetensors").run()
     if rank == 0:
         settings["asrconf_version"] = espnet.VERSION

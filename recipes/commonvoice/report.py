@@ -42,7 +42,7 @@ def text_only(utterance: Utterance) -> Utterance:
 def apply(labelled: Labelled, calibrator: Path, engine: bool = True) -> Labelled:
     fitted = Calibrator.load(calibrator)
     rated = [calibrate(u if engine else text_only(u), fitted) for u in labelled.utterances]
-    return replace(labelled, utterances=select(rated))
+    return replace(labelled, utterances=list(select(rated)))
 
 
 def variants(

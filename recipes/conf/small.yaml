@@ -1,18 +1,18 @@
 # For 2 cores and under an hour of speech with a small vocabulary, such as AN4.
 # Depth goes to the encoder alone: the decoder always has 2 layers.
 deepen_decoder: false
-tokens: bpe
-vocabulary_size: 200
-epochs: 100
+tokens: word
+epochs: 70
 batch_seconds: 40
 learning_rate: 0.002
-stochastic_depth: 0.2
+stochastic_depth: 0.3
+align_at: 0.2
 splice: 0.7
-splice_from: 0.2
-frontend_conf: {n_mels: 40, n_fft: 512, win_length: 512, hop_length: 320}
+guide: 0.3
+frontend_conf: {n_mels: 35, n_fft: 512, win_length: 512, hop_length: 320}
 specaug_conf:
   apply_time_warp: false
-  freq_mask_width_range: [0, 8]
+  freq_mask_width_range: [0, 7]
   time_mask_width_ratio_range: [0.0, 0.05]
 encoder_conf:
   output_size: 96

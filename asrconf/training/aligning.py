@@ -1,4 +1,4 @@
-"""Finding where words end, so that new clips can be spliced from them."""
+"""Finding where words end, to splice new clips from them and to guide attention."""
 
 import itertools
 from typing import Any
@@ -35,3 +35,19 @@ def word_ends(network: Any, examples: Examples, vocabulary: Vocabulary) -> list[
         cuts.append(len(samples))
     network.train()
     return cuts
+
+
+def guidance_loss(network: Any, spans: torch.Tensor) -> torch.Tensor:
+    """For half of the heads in the last pass, minus the log of the attention on each token's word.
+
+    `spans` is [clips, tokens, 2], in shares of the batch's length; padding has empty ones.
+    """
+    layers = [layer.src_attn.attn for layer in network.decoder.decoders]
+    attention = torch.stack(layers)[
+        :, :, ::2, :-1
+    ].float()  # [layers, clips, heads, tokens, frames]
+    frames = attention.shape[-1]
+    middles = (torch.arange(frames, device=spans.device) + 0.5) / frames
+    inside = (spans[..., :1] <= middles) & (middles < spans[..., 1:])
+    surprise = -((attention * inside[:, None]).sum(-1) + 1e-3).log().mean((0, 2))
+    return (surprise * inside.any(-1)).sum() / len(spans)
