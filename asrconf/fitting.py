@@ -8,9 +8,9 @@ from pathlib import Path
 from torch import Tensor
 
 from asrconf.errors import InputError
-from asrconf.hearing import Hearing
 from asrconf.measures import learned
 from asrconf.measures.states import States
+from asrconf.measuring import Traces
 from asrconf.scoring import Progress, Scorer
 from asrconf.transcript import Utterance
 
@@ -51,7 +51,6 @@ def fit(
     return failed
 
 
-def _states(hearing: Hearing, words: Sequence[str]) -> tuple[Tensor, Tensor, Tensor]:
-    ((model, encoded),) = hearing.items()
-    trace = model.force(encoded, words)
+def _states(traces: Traces) -> tuple[Tensor, Tensor, Tensor]:
+    (trace,) = traces.values()
     return trace.states, trace.source, trace.source.mean(0, keepdim=True)

@@ -19,6 +19,7 @@ def _frequencies(language: str) -> dict[str, float]:
     return wordfreq.get_frequency_dict(language) if known else {}
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def commonness(word: str, language: str) -> float:
     """The Zipf frequency of a word's rarest part: 7 for "the", 3 for "shutter", 0 if unknown."""
     table = _frequencies(language)

@@ -1,14 +1,15 @@
 """Every score of every word in one piece of audio."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from asrconf import rivals, surplus
 from asrconf.hearing import Hearing
 from asrconf.measures import MEASURES, Measure
 from asrconf.measures.pooling import pool
-from asrconf.models.base import Model
+from asrconf.models import gpu
+from asrconf.models.base import Model, Trace
 from asrconf.transcript import UNHEARD, Word
 
 # A score is named `model:measure`, with `/pool` after it unless that is the minimum.
@@ -17,37 +18,56 @@ POOLS = {"posterior": ("min", "product")}
 # Whisper skips passages. Its silence alone makes words invented only if they score below this.
 SKIPPED_POSTERIOR = -2.0
 
+# Whisper's log-probabilities take 0.3 MB a word.
+BATCH_WORDS = 120
+
+Traces = dict[Model, Trace]
 Learned = Mapping[Model, dict[str, Measure]]
 
 
-def measure(hearing: Hearing, words: Sequence[str], learned: Learned) -> list[Word]:
+def force(requests: Sequence[tuple[Hearing, Sequence[str]]]) -> Iterator[tuple[int, Traces]]:
+    """The index and the traces of each request, in batches of about one length."""
+    left = sorted(range(len(requests)), key=lambda index: len(requests[index][1]))
+    while left:
+        size = max(1, BATCH_WORDS // len(requests[left[-1]][1]))
+        batch: dict[int, Traces] = {index: {} for index in left[-size:]}
+        del left[-size:]
+        for model in dict.fromkeys(model for index in batch for model in requests[index][0]):
+            own = [index for index in batch if model in requests[index][0]]
+            given = [(requests[index][0][model], requests[index][1]) for index in own]
+            for index, trace in zip(own, gpu.within_memory(model.force_batch, given), strict=True):
+                batch[index][model] = trace
+        yield from batch.items()
+
+
+def measure(traces: Traces, learned: Learned) -> list[Word]:
     """The words with their scores, their alternatives, and their times in the piece."""
-    measured = _measure(hearing, words, learned)
-    language = next(iter(hearing.values())).language
-    invented = surplus.unheard(words, [encoded.heard for encoded in hearing.values()], language)
-    if not invented or not _is_believable(hearing, measured, invented, words):
+    measured = _measure(traces, learned)
+    some = next(iter(traces.values()))
+    heard = [trace.encoded.heard for trace in traces.values()]
+    invented = surplus.unheard(some.words, heard, some.encoded.language)
+    if not invented or not _is_believable(traces, measured, invented):
         return measured
     # Invented words crowd their neighbours off their own speech, so score those again.
-    rest = [word for index, word in enumerate(words) if index not in invented]
-    again = iter(_measure(hearing, rest, learned) if rest else ())
+    rest = [word for index, word in enumerate(some.words) if index not in invented]
+    again = iter(_measure({m: m.force(t.encoded, rest) for m, t in traces.items()}, learned))
     return [
         replace(word, start=None, end=None, invented=UNHEARD) if index in invented else next(again)
         for index, word in enumerate(measured)
     ]
 
 
-def _is_believable(
-    hearing: Hearing, measured: Sequence[Word], invented: set[int], words: Sequence[str]
-) -> bool:
-    if any(model.synchronous for model in hearing) or surplus.is_loop(words, sorted(invented)):
+def _is_believable(traces: Traces, measured: Sequence[Word], invented: set[int]) -> bool:
+    words = [word.text for word in measured]
+    if any(model.synchronous for model in traces) or surplus.is_loop(words, sorted(invented)):
         return True
-    names = [f"{model.name}:posterior" for model in hearing]
+    names = [f"{model.name}:posterior" for model in traces]
     scores = [measured[index].scores.get(name, 0.0) for index in invented for name in names]
     return statistics.median(scores) < SKIPPED_POSTERIOR
 
 
-def _measure(hearing: Hearing, words: Sequence[str], learned: Learned) -> list[Word]:
-    traces = {model: model.force(encoded, words) for model, encoded in hearing.items()}
+def _measure(traces: Traces, learned: Learned) -> list[Word]:
+    words = next(iter(traces.values())).words
     columns = {}
     for model, trace in traces.items():
         for name, function in (MEASURES | learned.get(model, {})).items():

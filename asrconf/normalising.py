@@ -29,6 +29,8 @@ ABBREVIATIONS = {
 }
 CURRENCIES = {"$": ("dollar", "cents"), "£": ("pound", "pence"), "€": ("euro", "cents")}
 
+_INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+_UNSPOKEN = regex.compile(r"[^\p{L}\p{M}\p{N}']")
 _LETTERS = r"[\p{L}\p{M}]+(?:'[\p{L}\p{M}]+)*"
 _PART = regex.compile(
     r"(?P<currency>[$£€])?(?P<number>\d+(?:,\d{3}(?!\d))*)(?:(?P<mark>[.,:])(?P<fraction>\d+))?"
@@ -66,13 +68,14 @@ def readings(word: str, language: str) -> tuple[Reading, ...]:
     phrases = [" ".join(way) for way in itertools.islice(itertools.product(*parts), MAX_READINGS)]
     if len(parts) > 1 and not regex.search(r"[\d%&]", word):
         phrases.append(phrases[0].replace(" ", ""))  # e-mail is email
-    spoken = (regex.sub(r"[^\p{L}\p{M}\p{N}']", " ", phrase.lower()) for phrase in phrases)
+    spoken = (_UNSPOKEN.sub(" ", phrase.lower()) for phrase in phrases)
     return tuple(dict.fromkeys(tuple(text.split(phrase)) for phrase in spoken))
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def fold(word: str) -> str:
     """One spelling for all that differ in case, apostrophe or Unicode form."""
-    visible = regex.sub(r"[\p{Cf}\p{Variation_Selector}]", "", word.translate(APOSTROPHES))
+    visible = _INVISIBLE.sub("", word.translate(APOSTROPHES))
     return unicodedata.normalize("NFKC", visible).lower().replace("i\u0307", "i")
 
 

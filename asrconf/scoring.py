@@ -12,7 +12,7 @@ from typing import Any
 from asrconf import hearing, surplus
 from asrconf.audio import Recording
 from asrconf.errors import InputError
-from asrconf.measuring import Learned, measure
+from asrconf.measuring import Learned, Traces, force, measure
 from asrconf.merging import merge
 from asrconf.models.base import Model
 from asrconf.parallel import parallel_map
@@ -20,7 +20,7 @@ from asrconf.planning import Piece, Plan, speech
 from asrconf.transcript import Gap, Utterance, Word, shift
 
 Progress = Callable[[float], None]  # takes the share of the work that is done
-Visit = Callable[[hearing.Hearing, Sequence[str]], Any]  # takes a piece and its words
+Visit = Callable[[Traces], Any]
 
 log = logging.getLogger(__name__)
 
@@ -112,20 +112,25 @@ class Scorer:
                 progress((items_done + partly) / len(items))
 
     def _work(self, batch: list[Piece], visit: Visit | None) -> int:
+        requests: list[tuple[hearing.Hearing, Sequence[str]]] = []
+        wanted = []  # for each piece and transcript, its request's index
         for piece, heard in zip(batch, hearing.hear(self.models, batch), strict=True):
-            if not heard:
-                continue
-            texts = [tuple(share.values()) for share in piece.shares]
+            texts = [tuple(share.values()) for share in piece.shares] if heard else []
             piece.heard = {model: encoded.heard for model, encoded in heard.items()}
-            if piece.transcribe:
+            if heard and piece.transcribe:
                 texts.append(tuple(speech(piece.transcript, piece.language)))
-            elif len(piece.transcript) - min(map(len, texts)) >= surplus.FEWEST_MISSING:
+            elif heard and len(piece.transcript) - min(map(len, texts)) >= surplus.FEWEST_MISSING:
                 piece.heard |= _with_times(heard)
-            if visit:
-                # Engines often agree, and then one pass serves them all.
-                results = {words: visit(heard, words) for words in set(texts) if words}
-                piece.measured = [results.get(words, []) for words in texts]
-            heard.clear()
+            # Engines often agree, and then one pass serves them all.
+            distinct = {
+                w: i for i, w in enumerate(dict.fromkeys(filter(None, texts)), len(requests))
+            }
+            requests += [(heard, words) for words in distinct]
+            wanted.append([distinct.get(words, -1) for words in texts])
+        if visit:
+            results = {index: visit(traces) for index, traces in force(requests)}
+            for piece, indexes in zip(batch, wanted, strict=True):
+                piece.measured = [results.get(index, []) for index in indexes]
         return len(batch)
 
     def _close(self, plan: Plan) -> Plan | InputError:

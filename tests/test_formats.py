@@ -70,7 +70,9 @@ def test_real_whisper_files(shared):
     path = shared / "formats/whisper/audio.json"
     utterances = formats.read(path)
     assert len(found := words(utterances)) == 4129
-    assert " ".join(u.text for u in utterances).split() == json.loads(path.read_text())["text"].split()
+    assert (
+        " ".join(u.text for u in utterances).split() == json.loads(path.read_text())["text"].split()
+    )
     assert all(None not in (word.start, word.confidence) for word in found)
     scored, bare = (
         shared / f"formats/faster-whisper/gossos{end}.json" for end in ("", "-no-words")
@@ -118,7 +120,22 @@ VALUES = st.recursive(
 )
 
 
-PIECES = ["0:01.5", " --> ", "\n", " ", "a", "1", ",", '"', "text", "path", "{ ", " / ", " }", "(a1)"]
+PIECES = [
+    "0:01.5",
+    " --> ",
+    "\n",
+    " ",
+    "a",
+    "1",
+    ",",
+    '"',
+    "text",
+    "path",
+    "{ ",
+    " / ",
+    " }",
+    "(a1)",
+]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=30).map("".join).map(str.encode)
 
 

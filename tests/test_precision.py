@@ -14,7 +14,9 @@ needs_int8 = pytest.mark.skipif(not int8.is_available(), reason="needs an x86 pr
 def test_a_row_is_near_its_float_product_whatever_its_batch():
     torch.manual_seed(0)
     plain = torch.nn.Linear(256, 300).requires_grad_(False)
-    rows = torch.stack([torch.randn(256), 1e4 * torch.rand(256) + 5, -torch.rand(256), torch.zeros(256)])
+    rows = torch.stack(
+        [torch.randn(256), 1e4 * torch.rand(256) + 5, -torch.rand(256), torch.zeros(256)]
+    )
     layer = int8.Linear(plain.weight, plain.bias)
     assert ((layer(rows) - plain(rows)).norm(dim=1) < 0.02 * plain(rows).norm(dim=1)).all()
     torch.testing.assert_close(layer(rows[:1]), layer(rows)[:1])

@@ -23,9 +23,24 @@ def read(tmp_path):
     ("name", "count", "first", "speakers"),
     [
         ("aws-google/amazonTranscribe.sample.json", 1791, Word("There", 13.03, 13.22, 1), {None}),
-        ("aws-google/gcpSttSpeakerDiarization.sample.json", 1766, Word("There", 12.9, 13.3), {"1", "2"}),
-        ("deepgram-assemblyai/dg_utterances.json", 62, Word("Yeah.", 0.08, 0.32, 0.9980539), {None}),
-        ("deepgram-assemblyai/assemblyai_transcription.json", 60, Word("Yeah.", 0.17, 0.718, 0.9941), {"A"}),
+        (
+            "aws-google/gcpSttSpeakerDiarization.sample.json",
+            1766,
+            Word("There", 12.9, 13.3),
+            {"1", "2"},
+        ),
+        (
+            "deepgram-assemblyai/dg_utterances.json",
+            62,
+            Word("Yeah.", 0.08, 0.32, 0.9980539),
+            {None},
+        ),
+        (
+            "deepgram-assemblyai/assemblyai_transcription.json",
+            60,
+            Word("Yeah.", 0.17, 0.718, 0.9941),
+            {"A"},
+        ),
         ("nist/lvc_hypc.ctm", 1724, Word("THEY", 0.05, 0.29, 0.31), {None}),
         ("lhotse/cuts.json", 3, Word("EXAMPLE"), {"libri-spk1"}),
     ],
@@ -45,7 +60,10 @@ def test_every_real_file_reads_as_more_than_plain_text(shared):
 
 
 def test_whisperx_words_without_times(read):
-    entries = [{"word": "in", "start": 0, "end": 1, "score": 0.5, "speaker": "S1"}, {"word": "2014"}]
+    entries = [
+        {"word": "in", "start": 0, "end": 1, "score": 0.5, "speaker": "S1"},
+        {"word": "2014"},
+    ]
     content = json.dumps({"segments": [{"words": entries}]}).replace("0.5", "-Infinity")
     (utterance,) = read(content)
     assert (utterance.words, utterance.speaker) == ((Word("in", 0, 1), Word("2014")), "S1")
@@ -54,18 +72,30 @@ def test_whisperx_words_without_times(read):
 def test_words_listed_beside_their_segments(read):
     segments = [{"text": "One.", "start": 0, "end": 1}, {"text": "Two.", "start": 1, "end": 2}]
     entries = [{"word": "One", "start": 0, "end": 1}, {"word": "Two", "start": 1, "end": 2}]
-    assert words(read({"segments": segments, "words": entries})) == [Word("One.", 0, 1), Word("Two.", 1, 2)]
+    assert words(read({"segments": segments, "words": entries})) == [
+        Word("One.", 0, 1),
+        Word("Two.", 1, 2),
+    ]
 
 
 def test_whisper_cpp(read):
     def token(spelling, start, p):
-        return b'{"text": "%s", "offsets": {"from": %d, "to": %d}, "p": %g}' % (spelling, start, start + 500, p)
+        return b'{"text": "%s", "offsets": {"from": %d, "to": %d}, "p": %g}' % (
+            spelling,
+            start,
+            start + 500,
+            p,
+        )
 
     tokens = [token(b"[_BEG_]", 0, 0.1), token(b" caf\xc3", 0, 0.25), token(b"\xa9", 500, 0.75)]
     content = rb'{"params": {"model": "C:\users\ggml.bin"}, "result": {"language": "fr"}, '
     content += b'"transcription": [{"offsets": {"from": 0, "to": 1500}, "text": " caf\xc3\xa9", '
     (utterance,) = read(content + b'"tokens": [%s]}]}' % b",".join(tokens))
-    assert (utterance.words, utterance.end, utterance.language) == ((Word("café", 0, 1, 0.5),), 1.5, "fr")
+    assert (utterance.words, utterance.end, utterance.language) == (
+        (Word("café", 0, 1, 0.5),),
+        1.5,
+        "fr",
+    )
 
 
 def test_vosk_with_decimal_commas_and_alternatives(read):
@@ -115,7 +145,12 @@ def test_odd_ctm_lines_are_kept_with_a_warning(read, caplog):
 
 def test_stm_labels_and_variants(read):
     (segment,) = read("r B 1001 0.5 2 <o,f0> i { @ / um } see;tag\n")
-    assert (segment.recording, segment.channel, segment.speaker, segment.start) == ("r", "B", "1001", 0.5)
+    assert (segment.recording, segment.channel, segment.speaker, segment.start) == (
+        "r",
+        "B",
+        "1001",
+        0.5,
+    )
     assert segment.words == (Word("i"), Word("um", variants=("",)), Word("see"))
 
 
@@ -128,12 +163,21 @@ def test_lhotse_supervisions_count_from_their_cut(read):
     recording = {"id": "r", "sources": [{"type": "file", "channels": [0, 1], "source": "r.wav"}]}
     said = {"id": "s", "recording_id": "r", "start": 1, "duration": 2, "channel": 1, "text": "hi"}
     (found,) = read([{"id": "c", "start": 10, "supervisions": [said], "recording": recording}])
-    assert (found.id, found.audio, found.start, found.end, found.channel) == ("s", "r.wav", 11, 13, "2")
+    assert (found.id, found.audio, found.start, found.end, found.channel) == (
+        "s",
+        "r.wav",
+        11,
+        13,
+        "2",
+    )
 
 
 def test_nemo_segments_of_one_file(read):
     line = '{"audio_filepath": "a b.wav", "offset": %d, "duration": 2, "text": "hi"}\n'
-    assert [(u.id, u.start, u.end) for u in read(line % 0 + line % 5)] == [("a b-1", 0, 2), ("a b-2", 5, 7)]
+    assert [(u.id, u.start, u.end) for u in read(line % 0 + line % 5)] == [
+        ("a b-1", 0, 2),
+        ("a b-2", 5, 7),
+    ]
 
 
 @pytest.mark.parametrize(

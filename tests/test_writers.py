@@ -75,8 +75,12 @@ def test_cues_come_back_intact_through_the_native_file(run, tmp_path):
 def test_real_subtitles_come_back_as_another_library_reads_them(shared, tmp_path):
     for path in [*shared.glob("formats/subtitles/*.vtt"), shared / "formats/subtitles/sample.srt"]:
         formats.write(tmp_path / path.name, formats.read(path))
-        before, after = (pysubs2.load(p, encoding="utf-8-sig") for p in (path, tmp_path / path.name))
-        assert [(e.start, e.end, e.text) for e in before] == [(e.start, e.end, e.text) for e in after]
+        before, after = (
+            pysubs2.load(p, encoding="utf-8-sig") for p in (path, tmp_path / path.name)
+        )
+        assert [(e.start, e.end, e.text) for e in before] == [
+            (e.start, e.end, e.text) for e in after
+        ]
 
 
 def test_a_long_line_becomes_short_cues(tmp_path):
@@ -100,7 +104,13 @@ def test_filtered_corpus(run, refused, tmp_path):
     for output in ("kept", "kept", "kept.manifest.json"):
         assert run("convert", "a.jsonl", output, "--min-confidence", "0.8").status == 0
     (kept,) = kaldi.read_folder(tmp_path / "kept")
-    assert (kept.id, kept.text, kept.audio, kept.start, kept.end) == ("good_one", "hi", good.audio, 2, 3)
+    assert (kept.id, kept.text, kept.audio, kept.start, kept.end) == (
+        "good_one",
+        "hi",
+        good.audio,
+        2,
+        3,
+    )
     (line,) = read_lines(tmp_path / "kept.manifest.json")
     assert (line["offset"], line["duration"], line["topic"], line["confidence"]) == (2, 1, "x", 0.9)
     assert "is also an input" in refused("convert", "kept", "kept")

@@ -13,6 +13,4 @@ def posterior(trace: Trace) -> Tensor:
 
 def margin(trace: Trace) -> Tensor:
     """The forced token's lead over the best other one, in nats."""
-    best = trace.log_probs.topk(2)
-    rival = torch.where(best.indices[:, 0] == trace.ids, best.values[:, 1], best.values[:, 0])
-    return posterior(trace) - rival
+    return posterior(trace) - trace.log_probs.scatter(1, trace.ids[:, None], -torch.inf).amax(1)

@@ -6,6 +6,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
+from torch import Tensor
 
 from asrconf.models.base import Model, Trace
 
@@ -26,12 +27,12 @@ class Autoregressive(Model):
 
     def propose(self, trace: Trace) -> list[list[str]]:
         proposals = super().propose(trace)
+        runners_up = _likely_tokens(trace.log_probs)
         for found, rows in zip(proposals, trace.rows, strict=True):
             ids = trace.ids[rows].tolist()
             # The row after the word shows how it could go on.
             for place, row in enumerate([*rows, rows[-1] + 1] if rows else []):
-                top = trace.log_probs[row].topk(min(PROPOSALS, trace.log_probs.shape[1]))
-                for token in top.indices[top.values.exp() > LEAST_PROPOSAL].tolist():
+                for token in runners_up[row]:
                     # A runner-up ends the word, or takes one token's place in it.
                     for ending in ([], ids[place + 1 :]):
                         spelling = self._text([*ids[:place], token, *ending])
@@ -42,7 +43,7 @@ class Autoregressive(Model):
         """A rival is followed as far as the token at which it parts from the word."""
         rows = trace.rows[word]
         following = next((later[0] for later in trace.rows[word + 1 :] if later), -1)
-        ids, table = trace.ids[rows].tolist(), trace.log_probs[rows[0] : rows[-1] + 2]
+        ids, table = trace.ids[rows].tolist(), trace.log_probs[rows[0] : rows[-1] + 2].cpu().numpy()
         forced = [float(table[place, token]) for place, token in enumerate(ids)]
 
         def likelihood(tokens: list[int]) -> float:
@@ -58,3 +59,12 @@ class Autoregressive(Model):
             ways = self._spellings(rival, ids) if rival else [[int(trace.ids[following])]]
             odds.append(float(np.logaddexp.reduce([*map(likelihood, ways)])) - sum(forced))
         return odds
+
+
+def _likely_tokens(log_probs: Tensor) -> list[list[int]]:
+    """Few tokens pass the bar, so that is faster than ranking the vocabulary."""
+    tokens = []
+    for row in log_probs.cpu().numpy():
+        likely = np.flatnonzero(row > math.log(LEAST_PROPOSAL))
+        tokens.append(likely[np.argsort(-row[likely])[:PROPOSALS]].tolist())
+    return tokens

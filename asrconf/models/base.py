@@ -112,6 +112,10 @@ class Model(ABC):
     def force(self, encoded: Encoded, words: Sequence[str]) -> Trace:
         """Pass the given words through the model. An empty string is a word to skip."""
 
+    def force_batch(self, batch: Sequence[tuple[Encoded, Sequence[str]]]) -> list[Trace]:
+        """The same traces as `force` gives, from one pass if the family can."""
+        return [self.force(encoded, words) for encoded, words in batch]
+
     def propose(self, trace: Trace) -> list[list[str]]:
         """For each word, others that the model could have written there."""
         return [[match.spelling] for match in trace.matches]

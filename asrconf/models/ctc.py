@@ -78,7 +78,9 @@ class CTC(Model):
         if self.network.config.model_type != "wav2vec2" or base.adapter:
             return super().encode_batch(clips)
         # The front end normalises over time, so it must not see padding.
-        fronts = (base.feature_extractor(self._inputs(samples)["input_values"]) for samples in clips)
+        fronts = (
+            base.feature_extractor(self._inputs(samples)["input_values"]) for samples in clips
+        )
         frames = [base.feature_projection(front.transpose(1, 2))[0][0] for front in fronts]
         mask = pad_sequence([each.new_ones(len(each), dtype=torch.bool) for each in frames], True)
         batch = base.encoder(pad_sequence(frames, True), attention_mask=mask).last_hidden_state

@@ -64,7 +64,7 @@ class Whisper(Autoregressive):
         start = self._tensor([[self._special("startoftranscript")]])
         states, _, _ = self.network.decoder(start, [self._memory(encoded)])
         table = self.network.decoder.embed_tokens.weight[list(self.language_ids.values())]
-        return dict(zip(self.language_ids, (table @ states[0, 0]).softmax(0).tolist(), strict=True))
+        return dict(zip(self.language_ids, (table @ states[0][0]).softmax(0).tolist(), strict=True))
 
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
         tokens: list[list[int]] = [[] for _ in batch]
@@ -76,7 +76,9 @@ class Whisper(Autoregressive):
         while active:
             memories = [self._memory(batch[clip]) for clip in active]
             states, past, _ = self.network.decoder(ids, memories, past)
-            logits = self.network.decoder.logits(states[:, -1])[:, : self.end + 1]
+            logits = self.network.decoder.logits(torch.stack([each[-1] for each in states]))[
+                :, : self.end + 1
+            ]
             logits[:, self.suppressed] = -torch.inf
             top, ids = logits.softmax(1).max(1, keepdim=True)
             going = []
@@ -95,6 +97,23 @@ class Whisper(Autoregressive):
         return [self._words(*clip) for clip in zip(tokens, probabilities, strict=True)]
 
     def force(self, encoded: Encoded, words: Sequence[str]) -> Trace:
+        return self.force_batch([(encoded, words)])[0]
+
+    def force_batch(self, batch: Sequence[tuple[Encoded, Sequence[str]]]) -> list[Trace]:
+        """For a few tokens, reading the weights takes longer than multiplying by them."""
+        spelled = [self._spell(encoded, words) for encoded, words in batch]
+        passes = self._decode([(e, ids) for (e, _), (ids, _) in zip(batch, spelled, strict=True)])
+        traces = [
+            self._trace(*given, *tokens, *decoded)
+            for given, tokens, decoded in zip(batch, spelled, passes, strict=True)
+        ]
+        table = self._head(torch.cat([trace.states for trace in traces]))
+        for trace, part in zip(traces, table.split([len(t.ids) for t in traces]), strict=True):
+            trace.log_probs = part
+        return traces
+
+    def _spell(self, encoded: Encoded, words: Sequence[str]) -> tuple[list[int], list[list[int]]]:
+        """The ids to force, and the places among them of each word's."""
         heard = [word.text for word in encoded.heard]
         line, places = text.join(restyle(words, heard, encoded.match(words), encoded.language))
         lead = " " if encoded.language not in UNSPACED_LANGUAGES and line else ""
@@ -102,10 +121,18 @@ class Whisper(Autoregressive):
             text.core(lead + line, start + len(lead), end + len(lead)) for start, end in places
         ]
         tokenized = self.tokenizer.encode(lead + line, add_special_tokens=False)
-        ids = [*tokenized.ids, self.end]
-        states, attention = self._decode(encoded, ids)
+        return [*tokenized.ids, self.end], text.overlapping(cores, tokenized.offsets)
+
+    def _trace(
+        self,
+        encoded: Encoded,
+        words: Sequence[str],
+        ids: list[int],
+        owned: list[list[int]],
+        states: Tensor,
+        attention: Tensor,
+    ) -> Trace:
         edges = _token_edges(attention) * FRAME_SECONDS
-        owned = text.overlapping(cores, tokenized.offsets)
         spans: list[Span | None] = [
             (float(edges[rows[0]]), float(edges[rows[-1] + 1])) if rows else None for rows in owned
         ]
@@ -116,7 +143,7 @@ class Whisper(Autoregressive):
 
         def decode(source: Tensor) -> Tensor:
             padded = torch.cat([source, encoded.states[len(source) :]])
-            return self._decode(replace(encoded, states=padded, memo=None), ids)[0][rows]
+            return self._decode([(replace(encoded, states=padded, memo=None), ids)])[0][0][rows]
 
         return Trace(
             words=words,
@@ -140,23 +167,31 @@ class Whisper(Autoregressive):
             for spelling in {rival, rival.capitalize()}
         ]
 
-    def _decode(self, encoded: Encoded, ids: list[int]) -> tuple[Tensor, Tensor]:
+    def _decode(self, batch: Sequence[tuple[Encoded, list[int]]]) -> list[tuple[Tensor, Tensor]]:
         """The state that predicts each token, and its attention to the clip's frames."""
-        prompt, memory = self._prompt(encoded.language), self._memory(encoded)
-        room, first = self.network.decoder.positions - len(prompt), len(prompt) - 1
-        frames = max(1, int(encoded.seconds / FRAME_SECONDS))
-        states, attention = [], []
+        first = len(self._prompt(batch[0][0].language)) - 1
+        room = self.network.decoder.positions - first - 1
         # Text too long for the decoder's positions goes through in parts.
-        for start in range(0, len(ids), room):
-            fed = self._tensor([prompt + ids[start : start + room][:-1]])
-            top, _, queries = self.network.decoder(fed, [memory])
-            states.append(top[0, first:])
-            products = [
-                queries[d][0, h, first:] @ memory.layers[d][0][0, h, :frames].T
-                for d, h in self.timing_heads
-            ]
-            attention.append((torch.stack(products) / queries[0].shape[-1] ** 0.5).softmax(2))
-        return torch.cat(states), torch.cat(attention, 1)
+        parts = [
+            (clip, self._tensor(self._prompt(encoded.language) + ids[start : start + room][:-1]))
+            for clip, (encoded, ids) in enumerate(batch)
+            for start in range(0, len(ids), room)
+        ]
+        memories = [self._memory(batch[clip][0]) for clip, _ in parts]
+        top, _, queries = self.network.decoder([fed for _, fed in parts], memories)
+        states: list[list[Tensor]] = [[] for _ in batch]
+        attention: list[list[Tensor]] = [[] for _ in batch]
+        for row, ((clip, _), memory) in enumerate(zip(parts, memories, strict=True)):
+            frames = max(1, int(batch[clip][0].seconds / FRAME_SECONDS))
+            products = torch.stack(
+                [
+                    queries[d][row][0, h, first:] @ memory.layers[d][0][0, h, :frames].T
+                    for d, h in self.timing_heads
+                ]
+            )
+            states[clip].append(top[row][first:])
+            attention[clip].append((products / queries[0][0].shape[-1] ** 0.5).softmax(2))
+        return [(torch.cat(s), torch.cat(a, 1)) for s, a in zip(states, attention, strict=True)]
 
     def _head(self, states: Tensor) -> Tensor:
         return self.network.decoder.logits(states)[:, : self.end + 1].log_softmax(1)

@@ -7,7 +7,7 @@ of the window, and weight each in attention by the number of frames that it stan
 The parameters have the names that Hugging Face checkpoints use.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -162,34 +162,48 @@ class Decoder(Stack):
         return Memory([layer.encoder_attn.keys_values(states[None]) for layer in self.layers], bias)
 
     def forward(
-        self, ids: Tensor, memories: Sequence[Memory], past: Sequence[KeysValues] = ()
-    ) -> tuple[Tensor, list[KeysValues], list[Tensor]]:
-        """Decode [batch, tokens]; after a `past`, one token at a time.
+        self,
+        ids: Sequence[Tensor] | Tensor,
+        memories: Sequence[Memory],
+        past: Sequence[KeysValues] = (),
+    ) -> tuple[Sequence[Tensor], list[KeysValues], list[Sequence[Tensor]]]:
+        """Decode each clip's tokens; after a `past`, one token for each.
 
-        Returns the top states, the past for the next call, and each layer's queries to the audio.
+        Returns each clip's top states, the past for the next call if all have as many tokens, and
+        for each layer each clip's queries to the audio. The tokens lie end to end and attend clip
+        by clip: padding would change the last bits, and rounding to int8 magnifies those.
         """
-        done = past[0][0].shape[2] if past else 0
-        x = self.embed_tokens(ids) + self.embed_positions.weight[done : done + ids.shape[1]]
+        done, sizes = past[0][0].shape[2] if past else 0, [len(each) for each in ids]
+        places = torch.cat([torch.arange(done, done + size) for size in sizes])
+        x = self.embed_tokens(torch.cat([*ids])) + self.embed_positions.weight[places]
+        x = x.view(len(ids) if len(set(sizes)) == 1 else 1, -1, x.shape[1])
+
+        def by_clip(heads: Tensor) -> Sequence[Tensor]:
+            return heads.split(sizes, 2) if len(heads) == 1 else heads.split(1)
+
+        def joined(clips: Iterable[Tensor]) -> Tensor:
+            return torch.cat([*clips], 2 if len(x) == 1 else 0)
+
         present, asked = [], []
         for depth, layer in enumerate(self.layers):
             attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
-            keys, values = attention.keys_values(y)
+            queries, (keys, values) = attention.queries(y), attention.keys_values(y)
             if past:
                 keys = torch.cat([past[depth][0], keys], 2)
                 values = torch.cat([past[depth][1], values], 2)
+                read = F.scaled_dot_product_attention(queries, keys, values)
+            else:
+                clips = zip(*map(by_clip, (queries, keys, values)), strict=True)
+                read = joined(F.scaled_dot_product_attention(*c, is_causal=True) for c in clips)
             present.append((keys, values))
-            read = F.scaled_dot_product_attention(
-                attention.queries(y), keys, values, is_causal=not past
-            )
             x = x + attention.merge(read)
-            asked.append(layer.encoder_attn.queries(layer.encoder_attn_layer_norm(x)))
-            # Clip by clip, so that none is padded to the length of another.
-            heard = [
+            asked.append(by_clip(layer.encoder_attn.queries(layer.encoder_attn_layer_norm(x))))
+            heard = joined(
                 F.scaled_dot_product_attention(query, *memory.layers[depth], memory.bias)
-                for query, memory in zip(asked[-1].split(1), memories, strict=True)
-            ]
-            x = layer.feed_forward(x + layer.encoder_attn.merge(torch.cat(heard)))
-        return self.layer_norm(x), present, asked
+                for query, memory in zip(asked[-1], memories, strict=True)
+            )
+            x = layer.feed_forward(x + layer.encoder_attn.merge(heard))
+        return self.layer_norm(x).flatten(0, 1).split(sizes), present, asked
 
 
 class Network(nn.Module):
