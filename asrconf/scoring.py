@@ -119,8 +119,8 @@ class Scorer:
             piece.heard = {model: encoded.heard for model, encoded in heard.items()}
             if heard and piece.transcribe:
                 texts.append(tuple(speech(piece.transcript, piece.language)))
-            elif heard and len(piece.transcript) - min(map(len, texts)) >= surplus.FEWEST_MISSING:
-                piece.heard |= _with_times(heard)
+            elif heard:
+                piece.heard |= _with_times(heard, texts)
             # Engines often agree, and then one pass serves them all.
             distinct = {
                 w: i for i, w in enumerate(dict.fromkeys(filter(None, texts)), len(requests))
@@ -149,14 +149,23 @@ class Scorer:
         return plan
 
 
-def _with_times(heard: hearing.Hearing) -> dict[Model, tuple[Word, ...]]:
+def _with_times(
+    heard: hearing.Hearing, texts: Sequence[Sequence[str]]
+) -> dict[Model, tuple[Word, ...]]:
     """A gap needs times, which cost the first model a pass unless another one has them."""
     if any(model.synchronous for model in heard):
         return {}
     model, encoded = next(iter(heard.items()))
+    own = {model: encoded.heard}
+    if not any(surplus.gaps(words, own, encoded.language) for words in set(texts)):
+        return {}
     spans = model.force(encoded, [word.text for word in encoded.heard]).spans
     pairs = zip(encoded.heard, spans, strict=True)
-    return {model: tuple(Word(word.text, *(span or (None, None))) for word, span in pairs)}
+    return {
+        model: tuple(
+            Word(word.text, *(span or (None, None)), word.confidence) for word, span in pairs
+        )
+    }
 
 
 def _size(plan: Plan | InputError) -> int:
@@ -193,7 +202,9 @@ def _gaps(plan: Plan, spoken: Sequence[str]) -> tuple[Gap, ...]:
         for model, words in piece.heard.items():
             # With no times of its own, a word is somewhere in its piece.
             heard.setdefault(model, []).extend(
-                Word(w.text, piece.start, piece.end) if w.start is None else shift(w, piece.start)
+                Word(w.text, piece.start, piece.end, w.confidence)
+                if w.start is None
+                else shift(w, piece.start)
                 for w in words
             )
     return tuple(surplus.gaps(spoken, heard, plan.pieces[0].language or "en")) if heard else ()

@@ -13,6 +13,8 @@ FEWEST_INVENTED = 3
 FEWEST_MISSING = 2
 # Whisper skips passages, so a frame-by-frame scorer is believed alone from this many words on.
 FEWEST_MISSING_ALONE = 4
+# Scorers also hear words in music, but less surely. Frame-by-frame ones are surer of everything.
+SURE = {True: 0.85, False: 0.5}
 LONGEST_PERIOD = 40
 FILLERS = frozenset("a ah eh er erm hm hmm mhm mm oh uh um".split())
 
@@ -21,8 +23,6 @@ def unheard(words: Sequence[str], heard: Sequence[Sequence[Word]], language: str
     """The indexes of the runs of words for which no scorer heard anything."""
     common = set(range(len(words)))
     for transcript in heard:
-        if len(words) - len(transcript) < FEWEST_INVENTED - 1:
-            return set()
         runs = _surplus(words, [word.text for word in transcript], language)
         common &= {index for run, _ in runs for index in run}
     return {index for run in _runs(common) if len(run) >= FEWEST_INVENTED for index in run}
@@ -73,11 +73,18 @@ def _is_missing(
         [key for key in keys([word.text for word in each], language) if key not in FILLERS]
         for each in (run, *others)
     )
-    if synchronous and sum(lexicon.is_word(key, language) for key in own) >= FEWEST_MISSING_ALONE:
+    is_sure = _sureness(run) >= SURE[synchronous]
+    real = {key for key in own if lexicon.is_word(key, language)}
+    if synchronous and is_sure and len(real) >= FEWEST_MISSING_ALONE:
         return True
     if theirs and own and all(other == own for other in theirs):
         return True
-    return min(map(len, [own, *theirs])) >= FEWEST_MISSING
+    is_sure |= any(_sureness(other) >= SURE[False] for other in others)
+    return is_sure and min(map(len, [own, *theirs])) >= FEWEST_MISSING
+
+
+def _sureness(run: Sequence[Word]) -> float:
+    return sum(1.0 if w.confidence is None else w.confidence for w in run) / max(len(run), 1)
 
 
 def _surplus(

@@ -33,6 +33,9 @@ parse_options() {
     shift 2
   done
   [[ $first_stage$last_stage =~ ^[0-9]+$ ]] || die "a stage is a number"
+  # Recipes' scripts import bench.py.
+  PYTHONPATH=$(dirname "${BASH_SOURCE[0]}")${PYTHONPATH:+:$PYTHONPATH}
+  export PYTHONPATH
   # Use the environment that `make` built, unless another one is active.
   command -v asrconf >/dev/null || PATH=$(dirname "${BASH_SOURCE[0]}")/../.venv/bin:$PATH
   command -v asrconf >/dev/null || die "asrconf is not installed; run make demo first"

@@ -17,7 +17,8 @@ shared_help="
   --models 'A B'      more scorers, or with --ladder none the only ones: names or folders
   --import DIR        other engines' transcripts: each NAME.jsonl lists the test audio
   --bottleneck 0.5    the autoencoders' width, as a share of the states'
-  --stage N           start at: 1 prepare, 2 train, 3 transcribe, 4 fit, 5 score, 6 matrix
+  --stage N           start at: 1 prepare, 2 train, 3 transcribe, 4 fit, 5 score, 6 matrix,
+                      and in some recipes 7, further tables
   --stop-stage N      stop after it
   --quick             a few clips and tiny models, to check that every stage runs"
 
@@ -102,5 +103,6 @@ run_matrix() {
     for file in "$out"/subsets/*.jsonl; do arguments+=(--reference "$file"); done
     asrconf matrix "${arguments[@]}" --ladder "$(IFS=, && echo "${rungs[*]##*/}")" \
       ${quick:+--resamples 50} -o "$out"
+    cp "$out/matrix.md" "$out/RESULTS.md"
   fi
 }

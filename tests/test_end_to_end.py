@@ -87,6 +87,50 @@ def test_a_long_recording_with_repeats_and_a_long_silence(default, sample, tmp_p
     )
 
 
+def test_each_word_is_scored_on_its_channel(default, sample, tmp_path):
+    half = int(3.4 * RATE)
+    left, right = sample.samples[:half], sample.samples[half:]
+    path = write_audio(tmp_path / "call.wav", [np.pad(left, (0, len(right) - half)), right])
+    first, second = sample.text.split(". ")
+    (tmp_path / "a.stm").write_text(f"call B bo 0 5 {second}\ncall A al 0 3.4 {first}\n")
+    result = default.flag(path, tmp_path / "a.stm")
+    assert ([each.speaker for each in result], flagged(result)) == (["bo", "al"], [])
+    (tmp_path / "a.stm").write_text(f"call B al 0 3.4 {first}\n")
+    assert len(flagged(default.flag(path, tmp_path / "a.stm"))) >= 7
+
+
+@pytest.mark.parametrize("preset", ["fast", "default"])
+def test_gaps_and_invented_text(default, sample, preset):
+    line = sample.text.replace("of snow on the hills, ", "") + " Thank you." * 3
+    (result,) = (default if preset == "default" else asrconf.Flagger(preset)).flag(
+        sample.audio, line
+    )
+    (gap,) = result.gaps
+    assert (gap.heard.rstrip(",."), result.words[gap.before - 1].text) == (
+        "of snow on the hills",
+        "inches",
+    )
+    assert (gap.start, gap.end) == pytest.approx((4.9, 6.2), abs=0.6)
+    assert [(w.invented, w.flagged) for w in result.words[-7:]] == [
+        (None, False),
+        *[("loop", True)] * 6,
+    ]
+
+
+def test_rough_cues_with_music_between_them(default, sample, tmp_path):
+    beat = np.arange(60 * RATE) / RATE
+    tune = 0.2 * np.sin(2 * np.pi * beat * 220 * (2 + beat * 2 // 1 % 5)) * (1 - beat * 2 % 1)
+    path = write_audio(tmp_path / "a.wav", np.concatenate([sample.samples, tune, sample.samples]))
+    cues = {3: sample.text, 30: "Thanks for watching.", 73: sample.text}
+    (tmp_path / "a.srt").write_text(
+        "".join(f"0:{t},0 --> 0:{t + 9},0\n{c}\n\n" for t, c in cues.items())
+    )
+    result = default.flag(path, tmp_path / "a.srt")
+    assert [(each.start, each.gaps) for each in result] == [(3, ()), (30, ()), (73, ())]
+    assert flagged(result) == ["Thanks", "for", "watching."]
+    assert result[2].words[0].start == pytest.approx(60.4 + sample.seconds, abs=0.3)
+
+
 def test_whisper_alone_gives_times_close_to_the_forced_path(default, sample):
     result = asrconf.flag(sample.audio, sample.text, scorers=["openai/whisper-tiny"])
     middles = [

@@ -112,7 +112,7 @@ def test_size_limit(tmp_path, monkeypatch, pack):
 
 KEYS = st.sampled_from(
     """segments words word text id start probability scores version audio results items channels
-    alternatives result transcription tokens audio_filepath supervisions sources gaps status""".split()
+    alternatives result transcription tokens audio_filepath supervisions sources gaps""".split()
 )
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=5),

@@ -70,6 +70,14 @@ def test_transcript_does_not_depend_on_its_batch(model, sample):
         )
 
 
+def test_a_trace_does_not_depend_on_its_batch(model, sample):
+    batch = [(model.encode(sample.samples[: n * RATE]), WORDS[:n]) for n in (4, 1, 2)]
+    for given, together in zip(batch, model.force_batch(batch), strict=True):
+        torch.testing.assert_close(
+            together.log_probs, model.force(*given).log_probs, atol=1e-3, rtol=0
+        )
+
+
 def test_cache_spares_the_model(model, sample, tmp_path, monkeypatch):
     (first,) = cache.encode(model, [sample.samples[:RATE]], [tmp_path])
     cache.listen(model, [first])

@@ -35,6 +35,17 @@ def test_int8_scores_follow_float32(sample):
     assert (chances[0] - chances[1]).abs().mean() < 0.03
 
 
+@needs_int8
+def test_int8_scores_do_not_depend_on_their_batch(sample):
+    spans = [(0, 3.4), (1, 9), (3.4, 6)]
+    items = [
+        [Utterance("a", words_of(sample.text)[: int(2 * span[1])], str(sample.audio), *span)]
+        for span in spans
+    ]
+    job = Job(("openai/whisper-tiny",), "cpu")
+    assert list(job.run(items)) == [next(job.run([item])) for item in items]
+
+
 @pytest.mark.parametrize("family", ["whisper", "ctc"])
 def test_a_padded_batch_gives_each_clip_its_own_states(tiny, sample, family):
     model = models.load(tiny[family])

@@ -61,3 +61,10 @@ def test_words_keep_their_order(line, heard):
     places = [index for index in place(line, heard) if index is not None]
     assert places == sorted(places)
     assert set(places) <= {0, 1, 2}
+
+
+def test_a_transcripts_times_place_what_was_not_heard_unless_they_are_off():
+    line, heard = f"{HEARD[0]} hello {HEARD[2]}".split(), [*map(words_of, [HEARD[0], "", HEARD[2]])]
+    hints = np.array([1, 2.5, 4, 6, 7.5, 9, 9.6, 21, 23, 25, 27, 29])
+    places = [segmenting.place(line, PIECES, heard, "en", list(hints - off))[6] for off in (0, 5)]
+    assert places == [0, 1]

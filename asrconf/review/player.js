@@ -20,9 +20,13 @@ function play(run, margin) {
   if (track !== loaded) load(track);
   const utterance = data.utterances[run[0].line];
   const offset = data.trackStarts[data.tracks[run[0].line]];
-  audio.currentTime = Math.max((run[0].start ?? utterance.start) - margin - offset, 0);
+  const start = Math.max((run[0].start ?? utterance.start) - margin - offset, 0);
   stopAt = (run.at(-1).end ?? utterance.end ?? Infinity) + margin - offset;
-  audio.play().catch(() => {}); // it is refused when the next passage interrupts it
+  audio.onloadedmetadata = () => {
+    audio.currentTime = start;
+    audio.play().catch(() => {}); // it is refused when the next passage interrupts it
+  };
+  if (audio.readyState) audio.onloadedmetadata();
 }
 
 audio.addEventListener("timeupdate", () => audio.currentTime >= stopAt && audio.pause());

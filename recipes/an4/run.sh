@@ -19,3 +19,13 @@ prepare_data() {
 }
 
 run_matrix an4 scratch small
+
+# A decoder that does not listen would make the matrix meaningless, so test each one alone.
+if stage 7 decoders && [[ $ladder == scratch ]]; then
+  for model in "$out"/models/layers-*/; do
+    model=${model%/}
+    step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --ctc-weight 0 \
+      -o "$out/attention/${model##*/}.jsonl"
+  done
+  python "$(dirname "$0")/decoders.py" "$out" | cat "$out/matrix.md" - >"$out/RESULTS.md"
+fi

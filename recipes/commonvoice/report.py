@@ -1,11 +1,9 @@
 """Writes RESULTS.md from the scored sets and the calibrators in a recipe's folder."""
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from asrconf.calibration import Calibrator, calibrate
 from asrconf.evaluation.labels import Labelled
@@ -94,21 +92,6 @@ def flags(generator: str, preset: str, rated: Labelled) -> list[str]:
     ]
 
 
-def speed(measured: dict[str, Any]) -> str:
-    rows = [["Preset", "Input", "audio", "time", "times real time", "peak memory"]]
-    for run in measured["runs"]:
-        audio, wall = run["audio_seconds"], run["seconds"]
-        figures = [
-            f"{audio:.0f} s",
-            f"{wall:.0f} s",
-            f"{audio / wall:.1f}",
-            f"{run['gigabytes']:.2f} GB",
-        ]
-        rows.append([f"`{run['preset']}`", run["input"], *figures])
-    method = "One run each of the whole `asrconf flag` process, start-up included"
-    return f"## Speed\n\n{method}, on {measured['machine']}.\n\n{markdown_table(rows)}"
-
-
 def sections(out: Path) -> Iterator[str]:
     yield HEAD
     for name, title in SETS.items():
@@ -128,8 +111,6 @@ def sections(out: Path) -> Iterator[str]:
                 yield section
         rows += [flags("references", n, r) for n, r in variants(correct, out, []) if "," not in n]
         yield f"### Flags at the default threshold\n\n{markdown_table(rows)}"
-    if (out / "speed.json").exists():
-        yield speed(json.loads((out / "speed.json").read_text()))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@
 #   --data DIR          Common Voice as unpacked: it holds clips/ and train, dev and test.tsv
 #   --speechocean DIR   speechocean762, also to fit and test on (default: beside Common Voice)
 #   --out DIR           default: exp/commonvoice
-#   --stage N           start at: 1 prepare, 2 transcribe, 3 score, 4 calibrate, 5 time, 6 report
+#   --stage N           start at: 1 prepare, 2 transcribe, 3 score, 4 calibrate, 5 report
 #   --stop-stage N      stop after it
 #   --quick             a few clips and no whisper-small, to check that every stage runs
 #   --ladder NAME       make the cross-model matrix instead; add --help for its options
@@ -117,7 +117,4 @@ if stage 4 calibrate; then
     calibrate best "$without"
   done
 fi
-if stage 5 time && [[ ! $quick ]]; then
-  step python "$here/speed.py" "$out/commonvoice-test/whisper-base.jsonl" -o "$out/speed.json"
-fi
-if stage 6 report; then python "$here/report.py" "$out"; fi
+if stage 5 report; then python "$here/report.py" "$out"; fi

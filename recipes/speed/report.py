@@ -1,0 +1,93 @@
+"""Writes RESULTS.md from a speed run's folder."""
+
+import json
+import statistics
+import sys
+from pathlib import Path
+
+from bench import machine
+
+from asrconf import formats
+from asrconf.audio import Recording
+from asrconf.evaluation.report import rank
+from asrconf.evaluation.tables import markdown_table
+from asrconf.files import write_whole
+from asrconf.references import read_labelled
+
+SIDES = {
+    "peer": "faster-whisper",
+    "fast": "`fast`",
+    "default": "`default`",
+    "alone": "`default`, transcribing too",
+    "float32": "`default --float32`",
+}
+
+
+def median(runs: list[dict[str, float]], key: str) -> float:
+    return statistics.median(run[key] for run in runs)
+
+
+def workload(out: Path, name: str, title: str, seconds: float, reference: Path) -> str:
+    measured = json.loads((out / f"{name}.times.json").read_text())
+    peer = median(measured["times"]["peer"], "seconds")
+    rows = [["", "runs", "seconds", "times real time", "times the peer", "peak memory", "AP"]]
+    for side, runs in measured["times"].items():
+        wall, times = median(runs, "seconds"), [run["seconds"] for run in runs]
+        spread = f" ({min(times):.1f} to {max(times):.1f})" if len(runs) > 1 else ""
+        ap = rank(read_labelled(out / f"{name}.{side}.jsonl", reference)).metrics().get("ap", 0)
+        speeds = f"{wall:.1f}{spread}", f"{seconds / wall:.1f}", f"{peer / wall:.2f}"
+        memory = f"{median(runs, 'gigabytes'):.2f} GB"
+        rows.append([SIDES[side], str(len(runs)), *speeds, memory, f"{ap:.3f}"])
+    trials = " and ".join(f"{time:.1f} s {kind}" for kind, time in measured["trials"].items())
+    return (
+        f"## {title}\n\n{seconds / 60:.1f} minutes. The peer ran its {measured['pipeline']} "
+        f"pipeline, after a short trial took {trials}.\n\n{markdown_table(rows)}"
+    )
+
+
+def details(out: Path) -> str:
+    facts = json.loads((out / "details.json").read_text())
+    whole = json.loads((out / "clips.times.json").read_text())["times"]["default"]
+    growth = [median(whole, key) / facts["tenth"][key] for key in ("seconds", "gigabytes")]
+    million = "{seconds:.0f} s and {gigabytes:.1f} GB".format(**facts["million"])
+    seconds, operations, rate = facts["stages"].values()
+    rows = [["Stage", "share of the time", "share of the matrix rate"]]
+    for stage, time in sorted(seconds.items(), key=lambda pair: -pair[1]):
+        reached = operations.get(stage, 0) / time / rate
+        rows.append(
+            [stage, f"{time / sum(seconds.values()):.0%}", f"{reached:.0%}" * (reached > 0.01)]
+        )
+    return f"""## Start-up and scale
+
+- `asrconf demo`, a 9 s clip, takes {facts["demo"]:.1f} s from start to end.
+- Ten times the clips take {growth[0]:.1f} times the time and {growth[1]:.2f} times the memory.
+- `evaluate` takes {million} for a million scored words.
+
+## Time by stage
+
+`default` on clips, on one thread, where a large int8 product runs at {rate / 1e9:.0f} billion
+operations a second.
+
+{markdown_table(rows)}"""
+
+
+if __name__ == "__main__":
+    out = Path(sys.argv[1])
+    clips = formats.read(out / "clips.jsonl")
+    head = f"""# Speed
+
+`recipes/speed/run.sh` wrote this page, on {machine()}. Times are
+medians of whole processes, start-up included. The peer is faster-whisper with whisper-base, int8,
+greedy, with word times. It transcribes, whereas asrconf checks the transcript that the peer wrote.
+AP is on those words, by the peer's own probability or by ours; the row that transcribes too has
+its own words.
+"""
+    title, seconds = f"{len(clips)} Common Voice test clips", sum(each.end for each in clips)
+    parts = [
+        workload(out, "clips", title, seconds, out / "test.jsonl"),
+        workload(
+            out, "long", "One recording", Recording(out / "long.wav").seconds, out / "long.txt"
+        ),
+    ]
+    write_whole(out / "RESULTS.md", ["\n".join([head, *parts, details(out)])])
+    print(out / "RESULTS.md")
