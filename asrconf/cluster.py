@@ -52,8 +52,8 @@ def run(
                 try:
                     outcomes, warnings = future.result()
                 except distributed.KilledWorker:
-                    error = InputError("every worker that took it died; give them more memory")
-                    outcomes, warnings = [error] * size, []
+                    lost = InputError("every worker that took it died; give them more memory")
+                    outcomes, warnings = [lost] * size, []
                 for warning in (each for each in warnings if each not in told):
                     log.warning("%s", warning)
                     told.add(warning)

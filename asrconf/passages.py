@@ -65,7 +65,7 @@ def split(passage: Passage, scored: Sequence[Utterance], keep_id: bool) -> list[
         return _deal(
             number_ids([Utterance("", line) for line in lines], scored[0].id), scored[0], 0
         )
-    dealt = {}
+    dealt: dict[int, Utterance] = {}
     for indexes, whole in zip(_channels(parts), scored, strict=True):
         dealt |= dict(zip(indexes, _deal([parts[i] for i in indexes], whole, 1), strict=True))
     return [dealt[index] for index in range(len(parts))]

@@ -161,11 +161,7 @@ def _with_times(
         return {}
     spans = model.force(encoded, [word.text for word in encoded.heard]).spans
     pairs = zip(encoded.heard, spans, strict=True)
-    return {
-        model: tuple(
-            Word(word.text, *(span or (None, None)), word.confidence) for word, span in pairs
-        )
-    }
+    return {model: tuple(replace(w, start=s[0], end=s[1]) if s else w for w, s in pairs)}
 
 
 def _size(plan: Plan | InputError) -> int:

@@ -56,7 +56,7 @@ def bare(word: str) -> str:
 
 def is_suffix(previous: str, word: str) -> bool:
     """Whisper lists "well-versed" as "well" and "-versed", each with its own probability."""
-    return word[:1] == "-" and word[1:2].isalpha() and previous[-1:].isalnum()
+    return word[:1] == "-" and len(word) > 2 and word[1:3].isalpha() and previous[-1:].isalnum()
 
 
 def separators(words: Sequence[str]) -> list[str]:

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The driver that recipes share: their options, their stages, and skipping finished work.
 
-data="" out="" quick="" first_stage=1 last_stage=99
+data="" out="" quick="" cluster="" first_stage=1 last_stage=99
 
 die() {
   echo "${0##*recipes/}: $*" >&2
@@ -11,6 +11,7 @@ die() {
 usage() {
   sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"
   [[ ! ${shared_help-} ]] || echo "${shared_help#?}"
+  echo "  --cluster ADDRESS   transcribe and score on this Dask scheduler's workers"
 }
 
 # Reads the shared options. A recipe adds its own by declaring them in `extra_options`.
@@ -22,6 +23,7 @@ parse_options() {
       --quick) quick=1; shift; continue ;;
       --data) data=${2-} ;;
       --out) out=${2-} ;;
+      --cluster) cluster=${2-} ;;
       --stage) first_stage=${2-} ;;
       --stop-stage) last_stage=${2-} ;;
       *)
@@ -66,6 +68,8 @@ step() {
   [[ $fresh && -f $stamp && $(<"$stamp") == "$key" ]] && return
   rm -f "$stamp"
   echo "${outputs[0]}" >&2
+  # Where a step runs does not change its result, so this stays out of its key.
+  [[ ! $cluster || ! "$1 ${2-}" =~ ^asrconf\ (transcribe|score)$ ]] || set -- "$@" --cluster "$cluster"
   "$@" || status=$?
   # Status 3 means that some items failed. The rest go on, and those are tried again next time.
   ((status == 0)) && echo "$key" >"$stamp"

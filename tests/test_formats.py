@@ -90,6 +90,7 @@ def test_real_whisper_files(shared):
         (b"{\\rtf1 Hi}", "save it as plain text"),
         (b"1\n0:01,0 --> 0:02,0\nHi\n\n2\n0:0x --> 0:04\n", "talk.txt:6: cannot read the times"),
         (b"a 1 0 1 x\na 1 1 1 y\na 1 2\n", "talk.txt:3: expected a recording"),
+        (b'```json\n{"text": "Hi"}\n```', "remove that line"),
         (b"text,path\nHi, there,a.wav", "talk.txt:2: has 3 cells, and the header 2"),
         (gzip.compress(b"word\n" * 99)[:-9], "cannot be read"),
         ({"outcome": []}, "no known transcript format; it holds 'outcome'"),

@@ -91,7 +91,7 @@ def _rows(labelled: Labelled) -> dict[tuple[str, str], list[str]]:
     """Each scorer and measure, with the scores that it averages."""
     words = (word for utterance in labelled.utterances for word in utterance.words or ())
     rows: dict[tuple[str, str], list[str]] = {}
-    fused = defaultdict(list)
+    fused: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name in dict.fromkeys(name for word in words for name in word.scores):
         model, _, measure = name.rpartition(":")
         if measure in MEASURES:

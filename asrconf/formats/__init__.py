@@ -81,7 +81,7 @@ def read(path: Path) -> list[Utterance]:
 
 def is_plain(path: Path) -> bool:
     head = _head(path)
-    return not any(each.claims(head) for each in (json_objects, *TEXT_READERS[:-1]))
+    return not (json_objects.claims(head) or any(each.claims(head) for each in TEXT_READERS[:-1]))
 
 
 def _head(path: Path) -> list[str]:

@@ -59,23 +59,24 @@ def read_words(fields: Fields, key: str) -> tuple[Word, ...]:
 
 
 def _word(fields: Fields) -> Word:
-    scores = fields.object("scores")
     return Word(
         fields.need("text"),
         *fields.times(),
         fields.probability("confidence"),
         bool(fields.get("flagged", bool)),
-        {
-            sys.intern(key): number
-            for key, value in scores.values.items()
-            # The first test alone is met by nearly all, and there are millions.
-            if (type(value) is float and math.isfinite(number := value))
-            or (number := scores.number(key)) is not None
-        },
+        _scores(fields.object("scores")),
         tuple(map(str, fields.get("alternatives", list) or ())),
         fields.text("invented"),
         tuple(map(str, fields.get("variants", list) or ())),
     )
+
+
+def _scores(fields: Fields) -> dict[str, float]:
+    numbers = fields.values.values()
+    # Nearly all words pass this test, and there may be millions.
+    if set(map(type, numbers)) == {float} and math.isfinite(sum(numbers)):
+        return dict(zip(map(sys.intern, fields.values), numbers, strict=True))
+    return {key: value for key in fields.values if (value := fields.number(key)) is not None}
 
 
 def _gap(fields: Fields, words: tuple[Word, ...]) -> Gap:

@@ -1,5 +1,6 @@
 """Plain text: each line that is not blank is an utterance."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -17,6 +18,8 @@ def read(path: Path) -> list[Utterance]:
     # Read as text, these would have their markup flagged as wrong words.
     if content.lstrip().startswith(("{\\rtf", "%PDF-", "<?xml", "<!DOCTYPE", "[Script Info]")):
         raise InputError(f"{path}: is a document with markup; save it as plain text or SRT")
+    if re.match(r'\s*(```|//|#).*\n[\s\[]*\{\s*"', content):
+        raise InputError(f"{path}: has JSON after a line that is not JSON; remove that line")
     return number_ids(parse(content), path.stem)
 
 

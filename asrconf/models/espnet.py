@@ -67,7 +67,7 @@ class ESPnet(Autoregressive):
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
         transcripts = []
         for encoded in batch:
-            ids, _ = espnet_network.search(self.network, encoded.states, self.ctc_weight)
+            ids, _ = espnet_network.search(self.network, encoded.states, self.ctc_weight or 0.0)
             trace = self.force(encoded, text.split(self._text(ids)))
             chances = trace.log_probs.gather(1, trace.ids[:, None]).exp()
             transcripts.append(
@@ -126,7 +126,7 @@ def word_spans(network: Any, encoded: Encoded, spellings: list[list[int]]) -> li
     """From the CTC branch's forced path; evenly spread if there is none or too many tokens."""
     ids = [index for spelling in spellings for index in spelling]
     frames = len(encoded.states)
-    edges = np.linspace(0, frames, len(ids) + 1)
+    edges: np.ndarray = np.linspace(0, frames, len(ids) + 1)
     starts, ends = edges[:-1], edges[1:]
     if network.ctc and 0 < len(ids) + sum(a == b for a, b in itertools.pairwise(ids)) <= frames:
         emissions = network.ctc.log_softmax(encoded.states[None]).cpu()

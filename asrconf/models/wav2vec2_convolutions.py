@@ -54,6 +54,7 @@ class WideConvolution(nn.Module):
 
     def __init__(self, conv: nn.Conv1d) -> None:
         super().__init__()
+        assert conv.bias is not None
         self.taps, self.groups, self.bias = conv.kernel_size[0], conv.groups, conv.bias
         self.size = 3 * self.taps // 2
         spectra = torch.fft.rfft(conv.weight, self.size).conj().unflatten(0, (self.groups, -1))

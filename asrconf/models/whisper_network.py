@@ -194,7 +194,9 @@ class Decoder(Stack):
                 read = F.scaled_dot_product_attention(queries, keys, values)
             else:
                 clips = zip(*map(by_clip, (queries, keys, values)), strict=True)
-                read = joined(F.scaled_dot_product_attention(*c, is_causal=True) for c in clips)
+                read = joined(
+                    F.scaled_dot_product_attention(q, k, v, is_causal=True) for q, k, v in clips
+                )
             present.append((keys, values))
             x = x + attention.merge(read)
             asked.append(by_clip(layer.encoder_attn.queries(layer.encoder_attn_layer_norm(x))))

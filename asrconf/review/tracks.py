@@ -10,7 +10,7 @@ import av
 
 from asrconf.audio import RATE, Recording
 from asrconf.errors import InputError
-from asrconf.transcript import Seconds, Utterance
+from asrconf.transcript import Gap, Seconds, Utterance, Word
 
 BITS_PER_SECOND = 32_000
 MARGIN: Seconds = 4.0
@@ -36,7 +36,7 @@ def plan(utterances: Sequence[Utterance]) -> tuple[list[Track], list[int | None]
             numbers[each.audio, each.channel] = len(tracks)
             tracks.append(Track(each.audio or "", each.channel, math.inf, 0.0))
         track = tracks[numbers[each.audio, each.channel]]
-        parts = [*(each.words or ()), *each.gaps]
+        parts: list[Word | Gap] = [*(each.words or ()), *each.gaps]
         starts = [each.start or 0.0, *(part.start for part in parts if part.start is not None)]
         ends = [each.end or math.inf, *(part.end or 0.0 for part in parts)]
         track.start = max(min(track.start, min(starts) - MARGIN), 0.0)

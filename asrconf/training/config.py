@@ -52,7 +52,8 @@ MAY_BE_ZERO = ("seed", "weight_decay", "guide", *SHARES)
 
 
 def read_config(path: Path, **overrides: int | None) -> Config:
-    values = read_yaml(path) | {key: v for key, v in overrides.items() if v is not None}
+    values = read_yaml(path)
+    values.update({key: value for key, value in overrides.items() if value is not None})
     kinds: dict[str, Any] = {each.name: each.type for each in dataclasses.fields(Config)}
     for key, value in values.items():
         if key not in kinds:

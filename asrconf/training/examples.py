@@ -153,4 +153,6 @@ class Examples:
         samples = np.pad(samples, (0, max(0, 2 * SHORTEST_SAMPLES - len(samples))))
         speed = 1 + random.uniform(-1, 1) * self.config.speed_change
         varied = np.interp(np.arange(0, len(samples) - 1, speed), np.arange(len(samples)), samples)
-        return np.pad(varied, (random.integers(LONGEST_LEAD_IN), 0), "reflect").astype(np.float32)
+        return np.pad(varied, (int(random.integers(LONGEST_LEAD_IN)), 0), "reflect").astype(
+            np.float32
+        )
