@@ -117,10 +117,11 @@ def test_short_window_hears_what_the_full_one_does(sample):
 
 
 @pytest.mark.parametrize("length", [1600, 8399, 8400, 40_001])
-def test_fast_convolutions_equal_the_plain_ones(tiny, sample, length):
+def test_wav2vec2_equals_the_transformers_network(tiny, sample, length):
     ours, samples = models.load(tiny["ctc"], "cpu"), sample.samples[RATE : RATE + length]
+    extractor = transformers.Wav2Vec2FeatureExtractor()
     theirs = transformers.Wav2Vec2Model.from_pretrained(tiny["ctc"])
-    expected = theirs(**ours.extractor(samples, sampling_rate=RATE, return_tensors="pt"))[0][0]
+    expected = theirs(**extractor(samples, sampling_rate=RATE, return_tensors="pt"))[0][0]
     torch.testing.assert_close(ours.encode(samples).states, expected, atol=1e-3, rtol=0)
 
 

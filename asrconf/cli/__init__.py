@@ -1,5 +1,7 @@
 """The command line: the only place that prints or exits."""
 
+import atexit
+import gc
 import logging
 import signal
 import sys
@@ -32,6 +34,9 @@ def main() -> None:
     log.handlers[:] = [terminal.Warnings()]
     log.setLevel(logging.INFO)
     log.propagate = False
+    # Torch and transcripts are millions of objects with few cycles; searching them takes seconds.
+    gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)
     # Unwind on a kill, so that half-written and temporary files are removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     if hasattr(sys.stdout, "reconfigure"):

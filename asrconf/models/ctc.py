@@ -6,22 +6,19 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 import torch.nn.functional as F
-import transformers
 from torch import Tensor
-from torch.nn.utils import parametrize
-from torch.nn.utils.rnn import pad_sequence
 from torchaudio.functional import forced_align
 
 from asrconf import text
 from asrconf.audio import RATE
 from asrconf.errors import InputError
-from asrconf.models import hub
+from asrconf.models import hub, wav2vec2_network
 from asrconf.models.base import Encoded, Model, Trace
-from asrconf.models.wav2vec2_convolutions import FrontEnd, WideConvolution
 from asrconf.normalising import flatten, normalise
 from asrconf.transcript import Span, Word
 
@@ -37,32 +34,17 @@ class CTC(Model):
 
     def __init__(self, name: str, folder: Path, device: torch.device) -> None:
         super().__init__(name, folder, device)
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        network, report = transformers.AutoModelForCTC.from_pretrained(
-            folder, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
-        )
-        if missing := sorted(key for key in report["missing_keys"] if "masked_spec" not in key):
-            raise InputError(f"{name}: not a trained recogniser: its weights lack {missing[0]}")
-        self.network = network.eval().requires_grad_(False).to(device)
-        config = network.config
+        config = hub.read_settings(folder / "config.json")
+        try:
+            self.network = _network(config, folder).eval().requires_grad_(False).to(device)
+        except KeyError as error:
+            raise InputError(
+                f"{name}: not a trained recogniser: its weights lack {error}"
+            ) from None
         # Some of its kin read their layers' weights directly.
-        self.quantisable = config.model_type in ("wav2vec2", "hubert")
-        for module in network.modules():
-            if parametrize.is_parametrized(module, "weight"):  # computed anew for each clip
-                parametrize.remove_parametrizations(module, "weight")
-        plain = getattr(config, "feat_extract_norm", "") == "group" and not config.conv_bias
-        if device.type == "cpu" and plain and config.feat_extract_activation == "gelu":
-            base = network.base_model
-            base.feature_extractor = FrontEnd(base.feature_extractor.conv_layers)
-            if self.quantisable:
-                positions = base.encoder.pos_conv_embed
-                positions.conv = WideConvolution(positions.conv)
-        self.extractor = transformers.AutoFeatureExtractor.from_pretrained(
-            folder, trust_remote_code=False
-        )
-        self.blank = config.pad_token_id
-        self.alphabet = _alphabet(folder, config.vocab_size, self.blank)
+        self.quantisable = config.get("model_type") in ("wav2vec2", "hubert")
+        self.blank = config.get("pad_token_id", 0)
+        self.alphabet = _alphabet(folder, len(self.network.lm_head.weight), self.blank)
         self.letters = {index: letter for letter, index in self.alphabet.items()}
         self.separator = self.alphabet.get(" ")
         # Configs name no language, but these models' names give their English training data.
@@ -70,28 +52,12 @@ class CTC(Model):
             self.languages = frozenset(["en"])
 
     def encode(self, samples: np.ndarray) -> Encoded:
-        states = self.network.base_model(**self._inputs(samples)).last_hidden_state[0]
-        return Encoded(states, len(samples) / RATE)
+        return self.encode_batch([samples])[0]
 
     def encode_batch(self, clips: Sequence[np.ndarray]) -> list[Encoded]:
-        base = self.network.base_model
-        if self.network.config.model_type != "wav2vec2" or base.adapter:
-            return super().encode_batch(clips)
-        # The front end normalises over time, so it must not see padding.
-        fronts = (
-            base.feature_extractor(self._inputs(samples)["input_values"]) for samples in clips
-        )
-        frames = [base.feature_projection(front.transpose(1, 2))[0][0] for front in fronts]
-        mask = pad_sequence([each.new_ones(len(each), dtype=torch.bool) for each in frames], True)
-        batch = base.encoder(pad_sequence(frames, True), attention_mask=mask).last_hidden_state
-        return [
-            Encoded(states[: len(own)], len(samples) / RATE)
-            for states, own, samples in zip(batch, frames, clips, strict=True)
-        ]
-
-    def _inputs(self, samples: np.ndarray) -> dict[str, Tensor]:
-        padded = np.pad(samples, (0, max(0, SHORTEST_SAMPLES - len(samples))))
-        return self.extractor(padded, sampling_rate=RATE, return_tensors="pt").to(self.device)
+        padded = (np.pad(each, (0, max(0, SHORTEST_SAMPLES - len(each)))) for each in clips)
+        batch = self.network([torch.from_numpy(each).to(self.device) for each in padded])
+        return [Encoded(s, len(samples) / RATE) for s, samples in zip(batch, clips, strict=True)]
 
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
         return [self._read_off(encoded) for encoded in batch]
@@ -220,6 +186,15 @@ class CTC(Model):
             )
             for start, end in text.locate(line)
         )
+
+
+def _network(config: dict[str, Any], folder: Path) -> torch.nn.Module:
+    if wav2vec2_network.suits(config):
+        normalise = hub.read_settings(folder / "preprocessor_config.json").get("do_normalize", True)
+        return wav2vec2_network.Network(config, hub.read_weights(folder), normalise)
+    from asrconf.models import ctc_network  # slow to import
+
+    return ctc_network.Network(folder)
 
 
 def _alphabet(folder: Path, size: int, blank: int) -> dict[str, int]:

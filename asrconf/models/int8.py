@@ -15,6 +15,7 @@ WEIGHT_LEVELS = 63
 INPUT_LEVELS = 254
 # In a narrower layer, rounding costs more time than it saves.
 NARROWEST = 256
+BLOCK_ROWS = 256
 # Floats this large are whole numbers, so adding it rounds, and leaves the result in the low byte.
 ROUNDER = 1.5 * 2**23
 
@@ -22,12 +23,16 @@ ROUNDER = 1.5 * 2**23
 class Linear(nn.Module):
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()
-        largest = torch.maximum(weight.amax(1), -weight.amin(1))
-        self.steps = (largest / WEIGHT_LEVELS).clamp(min=1e-12)
-        levels = (weight / self.steps[:, None]).round_()
-        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None)
+        levels = torch.empty(weight.shape, dtype=torch.int8)
+        self.steps, self.row_sums = torch.empty(2, len(weight))
+        # Block by block the work stays in the cache.
+        parts = (each.split(BLOCK_ROWS) for each in (weight, levels, self.steps, self.row_sums))
+        for rows, rounded, steps, sums in zip(*parts, strict=True):
+            steps[:] = (rows.abs().amax(1) / WEIGHT_LEVELS).clamp(min=1e-12)
+            rounded[:] = whole = (rows / steps[:, None]).round_()
+            sums[:] = whole.sum(1) * steps
+        self.packed = torch.ops.onednn.qlinear_prepack(levels, None)
         self.zeros = torch.zeros(len(weight), dtype=torch.long)
-        self.row_sums = levels.sum(1) * self.steps
         self.bias = torch.zeros_like(self.steps) if bias is None else bias.clone()
 
     def forward(self, x: Tensor) -> Tensor:

@@ -46,25 +46,27 @@ class Linear(nn.Linear):
 
 
 class Attention(nn.Module):
-    def __init__(self, width: int, heads: int) -> None:
+    """Projections of one input are one layer, so that it is rounded to int8 once."""
+
+    def __init__(self, width: int, heads: int, across: bool = False) -> None:
         super().__init__()
-        self.heads = heads
-        self.q_proj = Linear(width, width)
-        self.k_proj = Linear(width, width, bias=False)
-        self.v_proj = Linear(width, width)
+        self.heads, self.width = heads, width
+        if across:
+            self.q_proj, self.kv_proj = Linear(width, width), Linear(width, 2 * width)
+        else:
+            self.qkv_proj = Linear(width, 3 * width)
         self.out_proj = Linear(width, width)
 
-    def queries(self, x: Tensor) -> Tensor:
-        return self._split(self.q_proj(x))
-
-    def keys_values(self, x: Tensor) -> KeysValues:
-        return self._split(self.k_proj(x)).contiguous(), self._split(self.v_proj(x)).contiguous()
+    def split(self, x: Tensor) -> Sequence[Tensor]:
+        """[batch, positions, n * width] to n of [batch, heads, positions, head width]."""
+        return (
+            x.unflatten(2, (-1, self.heads, self.width // self.heads))
+            .permute(2, 0, 3, 1, 4)
+            .unbind()
+        )
 
     def merge(self, attended: Tensor) -> Tensor:
         return self.out_proj(attended.transpose(1, 2).flatten(2))
-
-    def _split(self, x: Tensor) -> Tensor:
-        return x.unflatten(-1, (self.heads, -1)).transpose(1, 2)
 
 
 class Layer(nn.Module):
@@ -74,7 +76,7 @@ class Layer(nn.Module):
         self.self_attn = Attention(width, heads)
         self.self_attn_layer_norm = nn.LayerNorm(width)
         if stack == "decoder":
-            self.encoder_attn = Attention(width, heads)
+            self.encoder_attn = Attention(width, heads, across=True)
             self.encoder_attn_layer_norm = nn.LayerNorm(width)
         self.fc1 = Linear(width, config[f"{stack}_ffn_dim"])
         self.fc2 = Linear(config[f"{stack}_ffn_dim"], width)
@@ -116,7 +118,7 @@ class Encoder(Stack):
         bias = pad_sequence([self.bias(each)[0] for each in embedded], True, -torch.inf)
         for layer in self.layers:
             attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
-            queries, (keys, values) = attention.queries(y), attention.keys_values(y)
+            queries, keys, values = attention.split(attention.qkv_proj(y))
             heard = F.scaled_dot_product_attention(queries, keys, values, bias[:, None, None])
             x = layer.feed_forward(x + attention.merge(heard))
         return [row[: len(each)] for row, each in zip(self.layer_norm(x), embedded, strict=True)]
@@ -159,7 +161,9 @@ class Decoder(Stack):
         self.logits = Linear(config["d_model"], config["vocab_size"], bias=False)
 
     def remember(self, states: Tensor, bias: Tensor) -> Memory:
-        return Memory([layer.encoder_attn.keys_values(states[None]) for layer in self.layers], bias)
+        across = (layer.encoder_attn for layer in self.layers)
+        pairs = (attention.split(attention.kv_proj(states[None])) for attention in across)
+        return Memory([(keys.contiguous(), values.contiguous()) for keys, values in pairs], bias)
 
     def forward(
         self,
@@ -187,7 +191,7 @@ class Decoder(Stack):
         present, asked = [], []
         for depth, layer in enumerate(self.layers):
             attention, y = layer.self_attn, layer.self_attn_layer_norm(x)
-            queries, (keys, values) = attention.queries(y), attention.keys_values(y)
+            queries, keys, values = attention.split(attention.qkv_proj(y))
             if past:
                 keys = torch.cat([past[depth][0], keys], 2)
                 values = torch.cat([past[depth][1], values], 2)
@@ -199,12 +203,13 @@ class Decoder(Stack):
                 )
             present.append((keys, values))
             x = x + attention.merge(read)
-            asked.append(by_clip(layer.encoder_attn.queries(layer.encoder_attn_layer_norm(x))))
+            attention, y = layer.encoder_attn, layer.encoder_attn_layer_norm(x)
+            asked.append(by_clip(*attention.split(attention.q_proj(y))))
             heard = joined(
                 F.scaled_dot_product_attention(query, *memory.layers[depth], memory.bias)
                 for query, memory in zip(asked[-1], memories, strict=True)
             )
-            x = layer.feed_forward(x + layer.encoder_attn.merge(heard))
+            x = layer.feed_forward(x + attention.merge(heard))
         return self.layer_norm(x).flatten(0, 1).split(sizes), present, asked
 
 
@@ -217,5 +222,11 @@ class Network(nn.Module):
         named = {name.removeprefix("model."): value.float() for name, value in weights.items()}
         named.pop("proj_out.weight", None)  # tied to the token table
         named["decoder.logits.weight"] = named["decoder.embed_tokens.weight"]
+        for name in [key.removesuffix("k_proj.weight") for key in named if "k_proj.weight" in key]:
+            named[f"{name}k_proj.bias"] = torch.zeros_like(named[f"{name}v_proj.bias"])
+            letters = "kv" if "encoder_attn" in name else "qkv"
+            for part in ("weight", "bias"):
+                parts = [named.pop(f"{name}{letter}_proj.{part}") for letter in letters]
+                named[f"{name}{letters}_proj.{part}"] = torch.cat(parts)
         self.load_state_dict(named, assign=True)
         self.requires_grad_(False)
