@@ -9,8 +9,8 @@ import numpy as np
 from asrconf.errors import InputError
 from asrconf.transcript import Utterance
 
-# Below this a word is more likely wrong than right, so most flags are real errors.
-DEFAULT_THRESHOLD = 0.5
+# Most words below this are real errors, and a right transcript has under 2% of them.
+DEFAULT_THRESHOLD = 0.4
 
 
 @dataclass

@@ -93,7 +93,7 @@ def test_threshold_budget_and_expected_errors():
     values = {"a": 0.1, "b": 0.6, "c": 0.4, "d": 0.9, "—": None}
     one = Utterance("1", tuple(Word(text, confidence=value) for text, value in values.items()))
     both = [one, replace(one, words=(Word("e", confidence=0.2),))]
-    assert flagged(select(both)) == ["a", "c", "e"]
+    assert flagged(select(both)) == ["a", "e"]
     assert flagged(select(both, threshold=0.15)) == flagged(select(both, budget=0.01)) == ["a"]
     assert flagged(select(both, budget=0)) == []
     summary = summarise(select(both, budget=0.4))

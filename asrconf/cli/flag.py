@@ -62,7 +62,7 @@ def flag(
 
     INPUT is a recording, a folder of recordings, a Kaldi folder or a manifest. TRANSCRIPT is text,
     subtitles or an engine's own file. Audio that has no transcript is transcribed first. Unless
-    told otherwise, it flags the words that are more likely wrong than right.
+    told otherwise, it flags the words that are less than 40% likely to be right.
     """
     check_choice(threshold, budget, min_confidence)
     gathered = inputs.gather(source, transcript, allow_commands)
