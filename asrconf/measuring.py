@@ -4,12 +4,13 @@ import statistics
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from asrconf import rivals, surplus
+from asrconf import rivals, surplus, text
 from asrconf.hearing import Hearing
 from asrconf.measures import MEASURES, Measure
 from asrconf.measures.pooling import pool
 from asrconf.models import gpu
 from asrconf.models.base import Model, Trace
+from asrconf.normalising import fold
 from asrconf.transcript import UNHEARD, Word
 
 # A score is named `model:measure`, with `/pool` after it unless that is the minimum.
@@ -17,6 +18,8 @@ POOLS = {"posterior": ("min", "product")}
 
 # Whisper skips passages. Its silence alone makes words invented only if they score below this.
 SKIPPED_POSTERIOR = -2.0
+# Beside a shorter gap, the neighbour is often the word that is wrong.
+FILLED_WORDS = 3
 
 # Whisper's log-probabilities take 0.3 MB a word.
 BATCH_WORDS = 120
@@ -44,16 +47,27 @@ def measure(traces: Traces, learned: Learned) -> list[Word]:
     """The words with their scores, their alternatives, and their times in the piece."""
     measured = _measure(traces, learned)
     some = next(iter(traces.values()))
-    heard = [trace.encoded.heard for trace in traces.values()]
-    invented = surplus.unheard(some.words, heard, some.encoded.language)
-    if not invented or not _is_believable(traces, measured, invented):
+    heard = {model: trace.encoded.heard for model, trace in traces.items()}
+    invented = surplus.unheard(some.words, [*heard.values()], some.encoded.language)
+    if invented and not _is_believable(traces, measured, invented):
+        invented = set()
+    gaps = surplus.gaps(some.words, heard, some.encoded.language)
+    missing = {gap.before: text.speech(text.split(gap.heard)) for gap in gaps}
+    missing = {place: words for place, words in missing.items() if len(words) >= FILLED_WORDS}
+    if not invented and not missing:
         return measured
-    # Invented words crowd their neighbours off their own speech, so score those again.
-    rest = [word for index, word in enumerate(some.words) if index not in invented]
-    again = iter(_measure({m: m.force(t.encoded, rest) for m, t in traces.items()}, learned))
+    # Both kinds of fault drag their neighbours down, so score those again with the faults mended.
+    mended: list[str] = []
+    places = {}
+    for index, word in enumerate([*some.words, None]):
+        mended += map(fold, missing.get(index, ()))
+        if word and index not in invented:
+            places[index] = len(mended)
+            mended.append(word)
+    again = _measure({m: m.force(t.encoded, mended) for m, t in traces.items()}, learned)
     return [
-        replace(word, start=None, end=None, invented=UNHEARD) if index in invented else next(again)
-        for index, word in enumerate(measured)
+        again[places[i]] if i in places else replace(word, start=None, end=None, invented=UNHEARD)
+        for i, word in enumerate(measured)
     ]
 
 

@@ -10,7 +10,7 @@ from helpers import flagged, words, write_audio
 import asrconf
 from asrconf.audio import RATE
 
-MISTAKES = ["whether", "gold", "fifty", "rice"]
+MISTAKES = ["whether", "gold", "missing:", "rice"]
 
 
 def assert_in_order(found):
@@ -106,6 +106,7 @@ def test_gaps_and_invented_text(default, sample, preset):
         sample.audio, line
     )
     (gap,) = result.gaps
+    assert not result.words[gap.before].flagged
     assert (gap.heard.rstrip(",."), result.words[gap.before - 1].text) == (
         "of snow on the hills",
         "inches",

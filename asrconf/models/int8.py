@@ -4,6 +4,7 @@ Each row of the input gets its own scale, so that its result does not depend on 
 """
 
 import functools
+import os
 import platform
 
 import torch
@@ -18,6 +19,10 @@ NARROWEST = 256
 BLOCK_ROWS = 256
 # Floats this large are whole numbers, so adding it rounds, and leaves the result in the low byte.
 ROUNDER = 1.5 * 2**23
+
+# oneDNN keeps a compiled kernel for each shape, and nearly every clip has a new one.
+for _name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(_name, "160")
 
 
 class Linear(nn.Module):
@@ -59,10 +64,12 @@ def is_available() -> bool:
         return False
 
 
-def convert(module: nn.Module) -> None:
-    """Replace a module's wide linear layers."""
-    for name, child in module.named_children():
-        if isinstance(child, nn.Linear) and min(child.weight.shape) >= NARROWEST:
-            setattr(module, name, Linear(child.weight, child.bias))
-        else:
-            convert(child)
+def convert(network: nn.Module) -> None:
+    """Replace a network's wide linear layers."""
+    for module in list(network.modules()):
+        for name, child in module.named_children():
+            if isinstance(child, nn.Linear) and min(child.weight.shape) >= NARROWEST:
+                setattr(module, name, Linear(child.weight, child.bias))
+    # What is left still lies in the weights' file, and would keep all of that in memory.
+    for parameter in network.parameters():
+        parameter.data = parameter.data.clone()
