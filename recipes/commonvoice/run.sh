@@ -102,7 +102,11 @@ fitting=()
 list_fitting() {
   local generator
   [[ $3 == train ]] || return 0
-  for generator in reference "${@:6}"; do fitting+=("$2/$generator.scored.jsonl"); done
+  for generator in reference "${@:6}"; do
+    [[ $1-$generator == speechocean762-planted ]] || fitting+=("$2/$generator.scored.jsonl")
+    # These two are most like what users bring, so they count twice.
+    [[ ! $generator =~ ^whisper-(base|small)$ ]] || fitting+=("$2/$generator.scored.jsonl")
+  done
 }
 
 if stage 1 prepare; then for_each_set prepare; fi
