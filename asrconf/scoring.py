@@ -66,7 +66,7 @@ class Scorer:
             if isinstance(plan, InputError):
                 yield plan
             else:
-                yield [piece.measured[0] for piece in plan.pieces if piece.measured]
+                yield [p.measured[0] for p in plan.pieces if p.measured and p.shares[0]]
 
     def language_code(self, language: str) -> str:
         """The scorers' name for a language: "zh" for "zh-CN"."""

@@ -33,6 +33,7 @@ _NOT_SPEECH = regex.compile(
     """,
     regex.VERBOSE,
 )
+_PLAINEST = regex.compile(r"(?:[a-zA-Z]++(?:'[a-z]++)?[.,?!]?(?: |\Z))*+")
 
 
 def locate(line: str) -> list[Offsets]:
@@ -78,6 +79,8 @@ def join(words: Sequence[str]) -> tuple[str, list[Offsets]]:
 
 def speech(words: Sequence[str]) -> list[str]:
     """Each word less its markup and punctuation; empty for sounds, speakers' names and symbols."""
+    if _PLAINEST.fullmatch(" ".join(words)):  # as most lines are, and there may be millions
+        return [word.rstrip(".,?!") for word in words]
     line, places = join(words)
     blanked = _NOT_SPEECH.sub(lambda match: "\0" * len(match[0]), line)
     return [bare(blanked[start:end].replace("\0", "")) for start, end in places]

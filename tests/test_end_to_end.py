@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import flagged, words, write_audio
+from helpers import flagged, words, write_audio, write_lines
 
 import asrconf
 from asrconf.audio import RATE
@@ -148,6 +148,12 @@ def test_a_scorer_that_lacks_the_language_is_left_out(default, shared, caplog):
     assert result.language == "de"
     assert "wav2vec2-base-960h is left out" in caplog.text
     assert np.mean([word.confidence for word in result.words]) > 0.6
+
+
+def test_fitting_skips_the_speech_that_has_no_words(run, sample, tiny, tmp_path):
+    write_audio(tmp_path / "a.wav", np.tile(sample.samples, 3))
+    write_lines(tmp_path / "a.jsonl", [{"id": "a", "audio": "a.wav", "text": "the"}])
+    assert run("fit", "a.jsonl", "--scorer", tiny["ctc"], "-o", "fitted").status == 0
 
 
 def test_stages_on_real_clips(run, shared):

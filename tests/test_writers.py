@@ -118,6 +118,20 @@ def test_filtered_corpus(run, refused, tmp_path):
     assert "holds other data" in refused("convert", "a.jsonl", "kept")
 
 
+def test_subtitles_become_a_manifest_once_their_audio_is_named(run, refused, sample, tmp_path):
+    (tmp_path / "a.vtt").write_text(CUES)
+    assert "give it with --audio" in refused("convert", "a.vtt", "manifest.json")
+    run("convert", "a.vtt", "manifest.json", "--audio", sample.audio)
+    line = read_lines(tmp_path / "manifest.json")[0]
+    assert (line["audio_filepath"], line["offset"], line["duration"]) == (str(sample.audio), 1, 1.5)
+
+
+def test_srt_drops_only_the_tags_that_it_lacks(run, tmp_path):
+    (tmp_path / "a.vtt").write_text(CUES)
+    run("convert", "a.vtt", "a.srt")
+    assert (tmp_path / "a.srt").read_text().splitlines()[2] == "The <i>whether</i>"
+
+
 def test_a_format_that_needs_times_says_so(refused, tmp_path):
     (tmp_path / "a.txt").write_text("No times")
     assert "a.srt: needs times, and a has none" in refused("convert", "a.txt", "a.srt")

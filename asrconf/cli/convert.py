@@ -1,19 +1,23 @@
 """`asrconf convert`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from asrconf import outputs
+from asrconf.audio import probe
 from asrconf.cli import options
-from asrconf.errors import InputError
+from asrconf.errors import InputError, some
 from asrconf.inputs import read_corpus
 from asrconf.selection import check_choice, keep, select
+from asrconf.transcript import recording_name
 
 
 @click.command(short_help="Convert a transcript to another format.")
 @click.argument("source", metavar="IN", type=options.PATH)
 @click.argument("output", metavar="OUT", type=options.PATH)
+@click.option("--audio", type=options.PATH, metavar="FILE", help="The recording that IN is of.")
 @options.threshold
 @options.budget
 @options.min_confidence
@@ -21,6 +25,7 @@ from asrconf.selection import check_choice, keep, select
 def convert(
     source: Path,
     output: Path,
+    audio: Path | None,
     threshold: float | None,
     budget: float | None,
     min_confidence: float | None,
@@ -41,6 +46,11 @@ def convert(
     utterances = read_corpus(source)
     if not utterances:
         raise InputError(f"{source}: holds no transcript")
+    if audio:
+        probe(audio)
+        if len(names := {recording_name(each) for each in utterances}) > 1:
+            raise InputError(f"{source}: is about {some(sorted(names))}; --audio names only one")
+        utterances = [replace(each, audio=str(audio)) for each in utterances]
     outputs.check([output], [source, *(each.audio for each in utterances)])
     if threshold is not None or budget is not None:
         utterances = list(select(utterances, threshold, budget))

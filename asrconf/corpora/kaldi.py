@@ -93,7 +93,9 @@ def write_folder(folder: Path, utterances: Iterable[Utterance]) -> None:
     speakers, is_cut = defaultdict(list), False
     for each in utterances:
         if not each.audio:
-            raise InputError(f"{folder}: needs audio, and {each.id} names none")
+            raise InputError(
+                f"{folder}: needs audio, and {each.id} names none; give it with --audio"
+            )
         if "\n" in each.audio or "\r" in each.audio:
             raise InputError(f"{folder}: the audio of {each.id} has a line break in its name")
         source = each.audio if each.audio.endswith("|") else os.path.abspath(each.audio)

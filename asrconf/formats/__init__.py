@@ -74,14 +74,21 @@ def read(path: Path) -> list[Utterance]:
     if json_objects.claims(head):
         utterances = list(_read_json(path))
     else:
-        utterances = list(next(each for each in TEXT_READERS if each.claims(head)).read(path))
+        utterances = list(_text_reader(path, head).read(path))
     refuse_duplicates(utterances, path)
     return utterances
 
 
 def is_plain(path: Path) -> bool:
     head = _head(path)
-    return not (json_objects.claims(head) or any(each.claims(head) for each in TEXT_READERS[:-1]))
+    return not json_objects.claims(head) and _text_reader(path, head) is plain
+
+
+def _text_reader(path: Path, head: list[str]) -> TextReader:
+    # A short trn file can look just like plain text.
+    if path.suffix.lower() == ".trn" and head and head[-1].endswith(")"):
+        return trn
+    return next(reader for reader in TEXT_READERS if reader.claims(head))
 
 
 def _head(path: Path) -> list[str]:

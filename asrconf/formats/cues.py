@@ -13,6 +13,7 @@ from asrconf.transcript import Seconds, Span, Utterance
 
 # The markup that subtitles know. The review page reads this pattern too.
 TAG = r"</?(?:[ibuscv]|font|lang|ruby|rt)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>|\{\\[^{}]{0,80}\}"
+_VTT_ONLY = r"</?(?:[cv]|lang)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>"
 _ENTITY = r"&(?:amp|lt|gt|nbsp|lrm|rlm|quot|apos|#\d{1,6}|#x[0-9a-fA-F]{1,5});"
 # For cues of our own making.
 LINE_LETTERS = 42
@@ -39,6 +40,8 @@ def unescape(spelling: str) -> str:
 
 def escape(body: str, kind: str, is_cue: bool) -> str:
     """Nothing but subtitle markup may be taken for markup. SRT has few escapes, so use few."""
+    if kind == "srt":
+        body = re.sub(_VTT_ONLY, "", body)
     risky = r"[&<]|(?<=--)>" if kind == "vtt" else r"<(?=[\w/!?])|(?<=--)>|&(?=#?\w+;)"
     kept = f"{TAG}|{_ENTITY}" if is_cue else TAG
     return re.sub(f"({kept})|{risky}", lambda found: found[1] or html.escape(found[0]), body)

@@ -84,6 +84,8 @@ class Fields:
 
 def find_audio(name: str, listing: Path) -> str:
     """A relative path is tried against the listing's folder, its parent and the working folder."""
+    if os.path.isabs(name):
+        return name
     folder = listing.absolute().parent
     places = [listing.parent / name, folder.parent / name, Path(name)]
     return str(next((place for place in places if os.path.isfile(place)), name))

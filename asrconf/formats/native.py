@@ -13,6 +13,7 @@ from asrconf.formats.fields import Fields, find_audio
 from asrconf.transcript import Gap, Utterance, Word, words_of
 
 VERSION = 1
+WORD_KEYS = ("text", "start", "end", "confidence", "flagged", "scores", "alternatives")
 OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel")
 
 
@@ -55,28 +56,41 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
 
 
 def read_words(fields: Fields, key: str) -> tuple[Word, ...]:
-    return tuple(map(_word, fields.objects(key, "word")))
+    listed = enumerate(fields.get(key, list) or (), 1)
+    return tuple(
+        _as_written(entry) or _word(Fields(entry, f"{fields.place}, word {number}"))
+        for number, entry in listed
+    )
+
+
+def _as_written(entry: Any) -> Word | None:
+    """A word just as `write` leaves it, read without the cost of naming each fault."""
+    if type(entry) is not dict or tuple(entry) != WORD_KEYS:
+        return None
+    spelling, start, end, confidence, flagged, scores, alternatives = entry.values()
+    if (type(spelling), type(flagged), type(scores), type(alternatives)) != (str, bool, dict, list):
+        return None
+    numbers = [*(n for n in (start, end, confidence) if n is not None), *scores.values()]
+    if not (set(map(type, numbers)) <= {float} and math.isfinite(sum(numbers))):
+        return None
+    if not (spelling.isprintable() and 0 <= (confidence or 0) <= 1 and (start or 0) <= (end or 0)):
+        return None
+    named = dict(zip(map(sys.intern, scores), scores.values(), strict=True))
+    return Word(spelling, start, end, confidence, flagged, named, tuple(map(str, alternatives)))
 
 
 def _word(fields: Fields) -> Word:
+    scores = fields.object("scores")
     return Word(
         fields.need("text"),
         *fields.times(),
         fields.probability("confidence"),
         bool(fields.get("flagged", bool)),
-        _scores(fields.object("scores")),
+        {key: v for key in scores.values if (v := scores.number(key)) is not None},
         tuple(map(str, fields.get("alternatives", list) or ())),
         fields.text("invented"),
         tuple(map(str, fields.get("variants", list) or ())),
     )
-
-
-def _scores(fields: Fields) -> dict[str, float]:
-    numbers = fields.values.values()
-    # Nearly all words pass this test, and there may be millions.
-    if set(map(type, numbers)) == {float} and math.isfinite(sum(numbers)):
-        return dict(zip(map(sys.intern, fields.values), numbers, strict=True))
-    return {key: value for key in fields.values if (value := fields.number(key)) is not None}
 
 
 def _gap(fields: Fields, words: tuple[Word, ...]) -> Gap:

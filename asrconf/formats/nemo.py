@@ -38,7 +38,7 @@ def _utterance(fields: Fields, path: Path) -> Utterance:
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:
     for each in utterances:
         if not each.audio or each.audio.endswith("|"):
-            raise InputError(f"needs an audio file, and {each.id} names none")
+            raise InputError(f"needs an audio file, and {each.id} names none; give it with --audio")
         record = {
             "audio_filepath": os.path.abspath(each.audio),
             "offset": round(each.start, 3) if each.start else None,

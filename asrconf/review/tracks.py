@@ -42,7 +42,7 @@ def plan(utterances: Sequence[Utterance]) -> tuple[list[Track], list[int | None]
         track.start = max(min(track.start, min(starts) - MARGIN), 0.0)
         track.end = max(track.end, max(ends) + MARGIN)
     if utterances and not tracks:
-        log.warning("the page has no sound, since the transcript names no audio; use asrconf flag")
+        log.warning("the page has no sound, since the transcript names no audio; use --audio")
     return tracks, [numbers.get((each.audio, each.channel)) for each in utterances]
 
 
