@@ -69,7 +69,8 @@ step() {
   rm -f "$stamp"
   echo "${outputs[0]}" >&2
   # Where a step runs does not change its result, so this stays out of its key.
-  [[ ! $cluster || ! "$1 ${2-}" =~ ^asrconf\ (transcribe|score)$ ]] || set -- "$@" --cluster "$cluster"
+  [[ ! $cluster || ! "$1 ${2-}" =~ ^asrconf\ (transcribe|score)$ ]] ||
+    set -- "$@" --cluster "$cluster"
   "$@" || status=$?
   # Status 3 means that some items failed. The rest go on, and those are tried again next time.
   ((status == 0)) && echo "$key" >"$stamp"

@@ -36,7 +36,10 @@ function fillCue(cue, own, kind) {
     ? cue.around[0] + body + cue.around.at(-1)
     : cue.around[0].replace(/\n\n/, () => (body ? `\n${body}\n\n` : "\n\n"));
   const added = (early) =>
-    outside.filter((slot) => textOf(slot) && slot.start < cue.span[0] === early).map((slot) => newCue(slot, kind)).join("");
+    outside
+      .filter((slot) => textOf(slot) && early === slot.start < cue.span[0])
+      .map((slot) => newCue(slot, kind))
+      .join("");
   return cue.before + added(true) + filled + added(false);
 }
 
@@ -52,7 +55,8 @@ function asSubtitles(kind) {
   });
   let number = 0;
   const file = filled.join("");
-  return kind === "srt" && /^0\n.*-->/m.test(file) ? file.replace(/^\d+(?=\n.*-->)/gm, () => ++number) : file;
+  const hasNewCues = kind === "srt" && /^0\n.*-->/m.test(file);
+  return hasNewCues ? file.replace(/^\d+(?=\n.*-->)/gm, () => ++number) : file;
 }
 
 function original(word) {
@@ -67,8 +71,8 @@ function corrected(slot) {
     return slot.word ? [{ ...original(slot.word), ...(decisions.has(slot.id) && sure) }] : [];
   }
   const texts = textOf(slot).split(/\s+/).filter(Boolean);
-  const time = (count) =>
-    slot.start === null ? null : +(slot.start + ((slot.end - slot.start) * count) / texts.length).toFixed(3);
+  const step = (slot.end - slot.start) / texts.length;
+  const time = (count) => (slot.start === null ? null : +(slot.start + step * count).toFixed(3));
   return texts.map((text, index) => ({
     text: (index ? "" : slot.open) + text + (index + 1 < texts.length ? "" : slot.close),
     start: time(index),
@@ -81,9 +85,11 @@ function asNative() {
   const records = data.utterances.map((utterance, line) => {
     const record = { ...utterance, words: [], gaps: [] };
     for (const slot of lines[line]) {
-      if (slot.gap && !decisions.has(slot.id)) record.gaps.push({ ...slot.gap, before: record.words.length });
-      if (slot.gap && textOf(slot) && record.end !== null) {
-        [record.start, record.end] = [Math.min(record.start, slot.start), Math.max(record.end, slot.end)];
+      if (slot.gap && !decisions.has(slot.id)) {
+        record.gaps.push({ ...slot.gap, before: record.words.length });
+      } else if (slot.gap && textOf(slot) && record.end !== null) {
+        record.start = Math.min(record.start, slot.start);
+        record.end = Math.max(record.end, slot.end);
       }
       record.words.push(...corrected(slot));
     }

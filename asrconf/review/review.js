@@ -40,7 +40,8 @@ function context(first, last) {
 function showCard() {
   const [first, last] = [run[0].id, run.at(-1).id + 1];
   const { id, speaker } = data.utterances[run[0].line];
-  const facts = [`${place + 1} of ${queue.length}`, data.trackStarts.length > 1 && id, where(run), speaker];
+  const facts = [`${place + 1} of ${queue.length}`, data.trackStarts.length > 1 && id];
+  facts.push(where(run), speaker);
   facts.push(REASONS[run[0].word?.invented] ?? verdict(run), isDecided(run) && "decided");
   byId("where").textContent = facts.filter(Boolean).join(" · ");
   byId("passage").replaceChildren(
@@ -49,11 +50,13 @@ function showCard() {
     (slots[last]?.space ?? "") + context(last, last + CONTEXT_WORDS),
   );
   const original = joined(run, (slot) => slot.text);
-  byId("accept").lastChild.textContent = original ? `Keep “${shorten(original)}”` : "Nothing is missing";
+  const keep = original ? `Keep “${shorten(original)}”` : "Nothing is missing";
+  byId("accept").lastChild.textContent = keep;
   byId("play").disabled = !trackOf(run[0]);
   byId("choices").replaceChildren(
     ...choicesFor(run).map((choice, index) => {
-      const button = element("button", element("kbd", index + 1), ` ${shorten(choice) || "Delete it"}`);
+      const label = shorten(choice) || "Delete it";
+      const button = element("button", element("kbd", index + 1), ` ${label}`);
       button.onclick = () => settle(choice);
       return button;
     }),
@@ -75,8 +78,8 @@ function showQueue() {
   const rows = queue.slice(first, first + QUEUE_ROWS).map((each, offset) => {
     const before = joined(each, (slot) => slot.text) || "(missing)";
     const label = each.some(isChanged) ? `${before} → ${joined(each) || "(deleted)"}` : before;
-    const row = element("li", element("span", isDecided(each) ? "✓" : ""), element("span", where(each)));
-    row.append(element("span", label), element("small", verdict(each)));
+    const row = element("li", element("span", isDecided(each) ? "✓" : ""));
+    row.append(element("span", where(each)), element("span", label), element("small", verdict(each)));
     if (first + offset === place) row.setAttribute("aria-current", "step");
     row.onclick = () => go(first + offset);
     return row;

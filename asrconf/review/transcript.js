@@ -78,12 +78,14 @@ function choicesFor(run) {
     joined(run, (slot) => {
       const other = chosen.includes(slot) && slot.word?.alternatives[rank];
       // Two words may both stand for one, which is then written once.
-      const repeats = chosen.includes(slots[slot.id + 1]) && slots[slot.id + 1].word?.alternatives[rank] === other;
+      const next = slots[slot.id + 1];
+      const repeats = chosen.includes(next) && next.word.alternatives[rank] === other;
       return other ? (repeats ? "" : restyle(other, slot)) : slot.text;
     });
   const flagged = run.filter((slot) => slot.word?.flagged);
   const weakest = [...flagged].sort((a, b) => rankOf([a]) - rankOf([b])).slice(0, 3);
-  const all = [0, 1, 2].flatMap((rank) => [flagged, ...weakest.map((s) => [s])].map((c) => swap(c, rank)));
+  const groups = [flagged, ...weakest.map((slot) => [slot])];
+  const all = [0, 1, 2].flatMap((rank) => groups.map((chosen) => swap(chosen, rank)));
   const original = joined(run, (slot) => slot.text);
   return [...new Set(all)].filter((choice) => choice !== original).slice(0, 3);
 }
@@ -108,7 +110,7 @@ function decide(run, text, others, place) {
   for (const each of [run, ...others]) {
     let wanted = text;
     if (text && each !== run) {
-      const [before, after] = [each[0].text.match(PUNCTUATION), each.at(-1).text.match(PUNCTUATION)];
+      const [before, after] = [each[0], each.at(-1)].map((slot) => slot.text.match(PUNCTUATION));
       wanted = before[1] + text.match(PUNCTUATION)[2] + after[3];
       if (/^\p{Lu}/u.test(before[2])) wanted = wanted.replace(/\p{L}/u, (c) => c.toUpperCase());
     }

@@ -71,7 +71,8 @@ transcribe() {
     fi
     # The headline is measured on what users' Whisper programs write, in 30 s windows.
     window=()
-    [[ ${folder##*/}/$generator != commonvoice-test/whisper-base ]] || window=(--full-window --float32)
+    [[ ${folder##*/}/$generator != commonvoice-test/whisper-base ]] ||
+      window=(--full-window --float32)
     step asrconf transcribe "$folder/reference.jsonl" --model "$(model "$generator")" \
       "${window[@]}" --cache "$out/cache" -o "$folder/$generator.jsonl"
   done
