@@ -1,9 +1,8 @@
 """Turning a recording and its transcripts into pieces of audio, each with its words."""
 
 import functools
-import itertools
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +15,9 @@ from asrconf.models.base import Model
 from asrconf.normalising import fold, readings
 from asrconf.parallel import parallel_map
 from asrconf.transcript import Utterance, Word
+
+# About this share of the work on a long recording goes to the first hearing.
+SKIMMING_SHARE = 0.6
 
 
 @dataclass
@@ -42,7 +44,10 @@ class Plan:
         recording: Recording,
         models: Sequence[Model],
         cache: Path | None,
+        progress: Callable[[float], None],
     ) -> None:
+        """`progress` takes the share of this plan's work that is done."""
+        self.done = 0.0
         first = versions[0]
         self.versions = versions
         self.speech = [speech(version.words or (), version.language) for version in versions]
@@ -67,16 +72,23 @@ class Plan:
                 {index: word for index, word in enumerate(words) if word} for words in self.speech
             ]
         else:
-            self._share_out(models, language or hearing.detect_language(models, self.pieces))
+            language = language or hearing.detect_language(models, self.pieces)
+            self._share_out(models, language, progress)
 
-    def _share_out(self, models: Sequence[Model], language: str) -> None:
+    def _share_out(
+        self, models: Sequence[Model], language: str, progress: Callable[[float], None]
+    ) -> None:
         for piece in self.pieces:
             piece.language = language
         usable = [model for model in models if hearing.knows(model, language)]
         if not usable or not any(map(any, self.speech)):
             return
         skim = functools.partial(_skim, max(usable, key=lambda model: model.synchronous))
-        heard = list(itertools.chain(*parallel_map(skim, hearing.batches(self.pieces))))
+        heard: list[tuple[Word, ...]] = []
+        for batch in parallel_map(skim, hearing.batches(self.pieces)):
+            heard += batch
+            self.done = SKIMMING_SHARE * len(heard) / len(self.pieces)
+            progress(self.done)
         spans = [(piece.start, piece.end) for piece in self.pieces]
         for version, words in enumerate(self.speech):
             hints = _hints(self.versions[version])

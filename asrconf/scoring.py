@@ -82,6 +82,12 @@ class Scorer:
         waiting: deque[Plan | InputError] = deque()
         open_recording = functools.lru_cache(maxsize=2)(Recording)
 
+        pieces_done = items_done = 0
+
+        def report(partly: float) -> None:
+            if progress and items:
+                progress((items_done + partly) / len(items))
+
         def pieces() -> Iterator[Piece]:
             for versions in items:
                 try:
@@ -91,7 +97,7 @@ class Scorer:
                         code = self.language_code(language)
                         versions = [replace(version, language=code) for version in versions]
                     recording = open_recording(versions[0].audio, self.allow_commands)
-                    plan = Plan(versions, recording, self.models, self.cache)
+                    plan = Plan(versions, recording, self.models, self.cache, report)
                 except InputError as error:
                     waiting.append(error)
                 else:
@@ -99,7 +105,6 @@ class Scorer:
                     yield from plan.pieces
 
         # Batches ignore where items end, so count off the finished pieces.
-        pieces_done = items_done = 0
         work = functools.partial(self._work, visit=visit)
         for count in itertools.chain(parallel_map(work, hearing.batches(pieces())), [0]):
             pieces_done += count
@@ -107,9 +112,10 @@ class Scorer:
                 plan = waiting.popleft()
                 pieces_done, items_done = pieces_done - _size(plan), items_done + 1
                 yield plan if isinstance(plan, InputError) else self._close(plan)
-            if progress and items:
-                partly = pieces_done / _size(waiting[0]) if waiting else 0
-                progress((items_done + partly) / len(items))
+            if waiting and isinstance(first := waiting[0], Plan):
+                report(first.done + (1 - first.done) * pieces_done / _size(first))
+            else:
+                report(0)
 
     def _work(self, batch: list[Piece], visit: Visit | None) -> int:
         requests: list[tuple[hearing.Hearing, Sequence[str]]] = []
