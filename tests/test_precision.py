@@ -22,6 +22,13 @@ def test_a_row_is_near_its_float_product_whatever_its_batch():
     torch.testing.assert_close(layer(rows[:1]), layer(rows)[:1])
 
 
+@pytest.mark.skipif(not int8.is_available(fbgemm=True), reason="needs FBGEMM")
+def test_both_libraries_give_the_same_product():
+    torch.manual_seed(0)
+    weight, rows = torch.randn(300, 256), torch.randn(70, 256)
+    assert torch.equal(int8.Linear(weight, fbgemm=True)(rows), int8.Linear(weight)(rows))
+
+
 @needs_int8
 def test_int8_scores_follow_float32(sample):
     line = Utterance("a", words_of(sample.text.replace("cold", "gold")), str(sample.audio))

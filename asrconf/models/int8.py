@@ -6,6 +6,7 @@ Each row of the input gets its own scale, so that its result does not depend on 
 import functools
 import os
 import platform
+import warnings
 
 import torch
 from torch import Tensor, nn
@@ -26,7 +27,9 @@ for _name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
 
 
 class Linear(nn.Module):
-    def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
+    """oneDNN and FBGEMM give the same products, each faster on some shapes."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None = None, fbgemm: bool = False) -> None:
         super().__init__()
         levels = torch.empty(weight.shape, dtype=torch.int8)
         self.steps, self.row_sums = torch.empty(2, len(weight))
@@ -36,8 +39,8 @@ class Linear(nn.Module):
             steps[:] = (rows.abs().amax(1) / WEIGHT_LEVELS).clamp(min=1e-12)
             rounded[:] = whole = (rows / steps[:, None]).round_()
             sums[:] = whole.sum(1) * steps
-        self.packed = torch.ops.onednn.qlinear_prepack(levels, None)
-        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.fbgemm, self.zeros = fbgemm, torch.zeros(len(weight), dtype=torch.long)
+        self.packed = self._pack(levels)
         self.bias = torch.zeros_like(self.steps) if bias is None else bias.clone()
 
     def forward(self, x: Tensor) -> Tensor:
@@ -45,31 +48,49 @@ class Linear(nn.Module):
         low = rows.amin(1, keepdim=True).clamp_(max=0)
         step = rows.amax(1, keepdim=True).clamp_(min=1e-12).sub_(low).div_(INPUT_LEVELS)
         zero = low.div_(step).floor_()
-        levels = (rows / step).add_(ROUNDER - zero).view(torch.int32).to(torch.uint8)
-        y = torch.ops.onednn.qlinear_pointwise.default(
-            *(levels, 1.0, 0, self.packed, self.steps, self.zeros, None),
-            *(1.0, 0, torch.float32, "none", [], ""),
-        )
+        y = self._multiply((rows / step).add_(ROUNDER - zero))
         y = torch.addcmul(self.bias, y, step, out=y).addcmul_(zero.mul_(step), self.row_sums)
         return y.unflatten(0, x.shape[:-1])
 
+    def _pack(self, levels: Tensor) -> object:
+        if not self.fbgemm:
+            return torch.ops.onednn.qlinear_prepack(levels, None)
+        with warnings.catch_warnings(action="ignore"):  # torch means to drop these tensors
+            joined = torch._make_per_channel_quantized_tensor(levels, self.steps, self.zeros, 0)
+            return torch.ops.quantized.linear_prepack(joined, None)
+
+    def _multiply(self, rounded: Tensor) -> Tensor:
+        if self.fbgemm:
+            product = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
+            return product(rounded.sub_(ROUNDER), 1.0, 0, self.packed)
+        levels = rounded.view(torch.int32).to(torch.uint8)
+        return torch.ops.onednn.qlinear_pointwise.default(
+            *(levels, 1.0, 0, self.packed, self.steps, self.zeros, None),
+            *(1.0, 0, torch.float32, "none", [], ""),
+        )
+
 
 @functools.cache
-def is_available() -> bool:
+def is_available(fbgemm: bool = False) -> bool:
     if platform.machine().lower() not in ("x86_64", "amd64"):
         return False
     try:
-        return bool(Linear(torch.eye(2))(torch.eye(2)).allclose(torch.eye(2), atol=0.01))
+        unit = torch.eye(2)
+        return bool(Linear(unit, None, fbgemm)(unit).allclose(unit, atol=0.01))
     except (AttributeError, RuntimeError):
         return False
 
 
 def convert(network: nn.Module) -> None:
     """Replace a network's wide linear layers."""
-    for module in list(network.modules()):
+    # Without VNNI, oneDNN packs the weights anew for each product, which a decoder's few rows
+    # do not repay.
+    repacks = not getattr(torch.cpu, "_is_vnni_supported", bool)() and is_available(fbgemm=True)
+    for path, module in list(network.named_modules()):
+        fbgemm = repacks and "decoder" in path.split(".")
         for name, child in module.named_children():
             if isinstance(child, nn.Linear) and min(child.weight.shape) >= NARROWEST:
-                setattr(module, name, Linear(child.weight, child.bias))
+                setattr(module, name, Linear(child.weight, child.bias, fbgemm))
     # What is left still lies in the weights' file, and would keep all of that in memory.
     for parameter in network.parameters():
         parameter.data = parameter.data.clone()
