@@ -28,5 +28,5 @@ $(VENV)/installed: setup.cfg pyproject.toml
 # One resolution for all, since ESPnet's pins decide which torch is taken.
 $(VENV)/installed-dev: setup.cfg pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --editable '.[cluster,dev,research]'
+	$(BIN)/pip install --editable '.[aligning,cluster,dev,research]'
 	touch $@ $(VENV)/installed

@@ -3,15 +3,16 @@
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from asrconf.errors import InputError, first_line
-from asrconf.features import feature_count, features
+from asrconf.features import feature_count, features, prior_column
 from asrconf.files import parse_json, read_text, write_whole
+from asrconf.linking import ATTENTION
 from asrconf.transcript import Utterance, Word
 
 VERSION = 1
@@ -32,6 +33,7 @@ class Fusion:
     scale: np.ndarray  # [features]
     hidden: np.ndarray  # [features + 1, units]; the last row holds the biases
     output: np.ndarray  # [units + 1]
+    priors: Mapping[str, float] = field(default_factory=dict)  # if any, they are the last feature
 
     def predict(self, table: np.ndarray) -> np.ndarray:
         inputs = ((table - self.mean) / self.scale).clip(-FEATURE_LIMIT, FEATURE_LIMIT)
@@ -52,13 +54,16 @@ class Calibrator:
         probabilities = np.full(len(words), np.nan)
         for fusion in self.fusions:
             if (open_ := np.isnan(probabilities)).any():
-                probabilities[open_] = fusion.predict(
-                    features(words, fusion.scores, language)[open_]
-                )
+                table = features(words, fusion.scores, language)
+                if fusion.priors:
+                    table = np.column_stack([table, prior_column(words, fusion.priors)])
+                probabilities[open_] = fusion.predict(table[open_])
         return probabilities.clip(LEAST_DOUBT, 1 - LEAST_DOUBT)
 
     def save(self, path: Path) -> None:
-        fusions = [{k: np.asarray(v).tolist() for k, v in vars(f).items()} for f in self.fusions]
+        fusions = [
+            {k: np.asarray(v).tolist() for k, v in vars(f).items() if len(v)} for f in self.fusions
+        ]
         head = {"version": VERSION, "scorers": self.scorers, "fitted_on": self.fitted_on}
         # A line a fusion keeps the file small and its head readable.
         lines = ",\n".join(json.dumps(fusion, separators=(",", ":")) for fusion in fusions)
@@ -82,35 +87,47 @@ class Calibrator:
 def _fusion(stored: dict[str, Any]) -> Fusion:
     names = list(map(str, stored["scores"]))
     arrays = [np.array(stored[key], float) for key in ("mean", "scale", "hidden", "output")]
-    width, units = feature_count(names), arrays[-1].size - 1
+    mean, scale, hidden, output = arrays
+    priors = {word: float(value) for word, value in dict(stored.get("priors", {})).items()}
+    width, units = feature_count(names) + bool(priors), output.size - 1
     shapes = [(width,), (width,), (width + 1, units), (units + 1,)]
     if not names or [array.shape for array in arrays] != shapes:
         raise ValueError("its weights do not fit its scores")
-    if not all(np.isfinite(array).all() for array in arrays) or not arrays[1].all():
+    numbers = [*arrays, np.array([*priors.values()])]
+    if not all(np.isfinite(array).all() for array in numbers) or not scale.all():
         raise ValueError("its weights are not all finite")
-    return Fusion(names, *arrays)
+    return Fusion(names, mean, scale, hidden, output, priors)
 
 
 def calibrate(utterance: Utterance, calibrator: Calibrator | None) -> Utterance:
     """Give a scored utterance its confidences. With no calibrator they only rank the words."""
-    words = utterance.words or ()
-    values = [_uncalibrated(word) for word in words]
-    if calibrator and words:
-        values = calibrator.predict(words, utterance.language or "en").tolist()
-    confidences = [
-        INVENTED if word.invented else None if math.isnan(value) else round(value, 5)
-        for word, value in zip(words, values, strict=True)
-    ]
-    known = [confidence for confidence in confidences if confidence is not None]
+    words = _rated(utterance.words or (), utterance.language, calibrator)
+    source = utterance.source and _rated(utterance.source, utterance.source_language, calibrator)
+    known = [word.confidence for word in words or source or () if word.confidence is not None]
     return replace(
         utterance,
-        words=tuple(replace(w, confidence=c) for w, c in zip(words, confidences, strict=True)),
+        words=words,
+        source=source,
         confidence=min(known, default=None),
         calibrated=calibrator is not None,
     )
 
 
+def _rated(
+    words: Sequence[Word], language: str | None, calibrator: Calibrator | None
+) -> tuple[Word, ...]:
+    values = [_uncalibrated(word) for word in words]
+    if calibrator and words:
+        values = calibrator.predict(words, language or "en").tolist()
+    confidences = [
+        INVENTED if word.invented else None if math.isnan(value) else round(value, 5)
+        for word, value in zip(words, values, strict=True)
+    ]
+    return tuple(replace(w, confidence=c) for w, c in zip(words, confidences, strict=True))
+
+
 def _uncalibrated(word: Word) -> float:
     """The geometric mean of the scorers' posteriors."""
-    logs = [value for name, value in word.scores.items() if name.endswith(":posterior")]
+    endings = (":posterior", f":posterior@{ATTENTION}")
+    logs = [value for name, value in word.scores.items() if name.endswith(endings)]
     return math.exp(sum(logs) / len(logs)) if logs else math.nan

@@ -1,12 +1,12 @@
 """What a calibrator sees of each word: its scores, its surroundings and its spelling."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from asrconf import lexicon, text
 from asrconf.normalising import readings
-from asrconf.transcript import ENGINE_CONFIDENCE, Word
+from asrconf.transcript import ENGINE_CONFIDENCE, Word, split_score
 
 # Words on each side that show how hard the audio is, and how good the transcript.
 CONTEXT = 6
@@ -37,9 +37,17 @@ def features(words: Sequence[Word], names: Sequence[str], language: str) -> np.n
     return table
 
 
+def prior_column(words: Sequence[Word], priors: Mapping[str, float]) -> list[float]:
+    return [priors.get(prior_key(word), 0.0) for word in words]
+
+
+def prior_key(word: Word) -> str:
+    return text.bare(word.text) or word.text
+
+
 def _spread(name: str, values: np.ndarray) -> np.ndarray:
     """Put a score on a scale on which equal steps matter about equally."""
-    measure = name.rpartition(":")[2].partition("/")[0]
+    measure = split_score(name)[1]
     if name == ENGINE_CONFIDENCE:
         # Engines round to two places and are too sure of the ends.
         clipped = values.clip(0.01, 0.995)

@@ -21,12 +21,14 @@ def fit(
     scorer: Scorer,
     references: Sequence[Utterance],
     folder: Path,
-    bottleneck: float,
+    sizes: learned.Sizes,
     limit: int | None,
     progress: Progress | None = None,
 ) -> int:
     """Teacher-force the references through the scorer's one model. Returns how many failed."""
     (model,) = scorer.models
+    if sizes.aligners and not model.translates:
+        raise InputError(f"--aligner is for translation models, and {model.name} hears audio")
     usable = [each for each in references if each.words]
     for each in references:
         if not each.words:
@@ -46,8 +48,8 @@ def fit(
             if states["decoder"].is_full and states["encoder"].is_full:
                 break
         if not states["decoder"].count:
-            raise InputError("no utterance has both speech and a transcript to fit on")
-        learned.fit(model, states, bottleneck, folder)
+            raise InputError("no utterance has both a source and words to fit on")
+        learned.fit(model, states, sizes, folder)
     return failed
 
 

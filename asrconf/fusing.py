@@ -1,7 +1,10 @@
 """Fitting a calibrator to labelled words."""
 
+import math
 import warnings
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +15,10 @@ from sklearn.neural_network import MLPClassifier
 from asrconf.calibration import FEATURE_LIMIT, Calibrator, Fusion
 from asrconf.errors import InputError
 from asrconf.evaluation.labels import Labelled
-from asrconf.features import features
-from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH
+from asrconf.evaluation.levels import source_words
+from asrconf.features import features, prior_column, prior_key
+from asrconf.linking import ATTENTION
+from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH, Utterance, split_score
 
 # Of wrong words, and of right ones.
 FEWEST_EXAMPLES = 20
@@ -23,13 +28,31 @@ UNITS = 8
 NETWORKS = 4
 EPOCHS = 20
 DECAY = 0.1
+# A word's own record is blended with this many words at the overall rate of errors.
+PRIOR_WEIGHT = 10
+FEWEST_FOR_PRIOR = 3
+FOLDS = 10
+
+Line = tuple[Utterance, list[bool | None]]  # with whether each word is wrong
 
 
 def fit(
     data: Sequence[Labelled], scorers: Sequence[str], fitted_on: Mapping[str, Any]
 ) -> Calibrator:
     """Fusions for all scorers together and for each alone, with and without the engine's word."""
-    names = sorted(score_names(data))
+    if any(each.source for labelled in data for each in labelled.utterances):
+        sides = data, [*map(source_words, data)]
+        fusions = [each for side in sides for each in _fusions(side, scorers, with_priors=True)]
+    else:
+        fusions = _fusions(data, scorers, with_priors=False)
+    return Calibrator(list(scorers), fusions, fitted_on)
+
+
+def _fusions(data: Sequence[Labelled], scorers: Sequence[str], with_priors: bool) -> list[Fusion]:
+    lines = [pair for each in data for pair in zip(each.utterances, each.wrong, strict=True)]
+    priors = _priors(lines) if with_priors else {}
+    # An external alignment leaves words out, and is not there for the next text.
+    names = sorted(n for n in score_names(data) if split_score(n)[2] in ("", ATTENTION))
     panels = [set(scorers), *({scorer} for scorer in scorers if len(scorers) > 1)]
     fusions = []
     for panel in panels:
@@ -37,17 +60,17 @@ def fit(
         if missing := panel.difference(*map(_scorers_of, own)):
             raise InputError(f"the scored files hold no scores from {min(missing)}")
         for inputs in [[*own, ENGINE_CONFIDENCE], own] if panel == panels[0] else [own]:
-            table, right = _examples(data, inputs)
+            table, right = _examples(lines, inputs, bool(priors))
             if (rarer := min(right.sum(), (~right).sum())) >= FEWEST_EXAMPLES:
                 # The fallbacks serve other languages, where a plain model strays less.
                 network = rarer >= FEWEST_FOR_NETWORK and panel == panels[0]
-                fusions.append(_fit(inputs, table, right, network))
+                fusions.append(replace(_fit(inputs, table, right, network), priors=priors))
             elif inputs is own:
                 raise InputError(
                     f"calibrating needs {FEWEST_EXAMPLES} wrong and {FEWEST_EXAMPLES} right words; "
                     f"these files have {(~right).sum()} and {right.sum()}"
                 )
-    return Calibrator(list(scorers), fusions, fitted_on)
+    return fusions
 
 
 def score_names(data: Sequence[Labelled]) -> dict[str, None]:
@@ -68,13 +91,35 @@ def _scorers_of(name: str) -> list[str]:
     return name.rpartition(":")[0].split(" + ")
 
 
-def _examples(data: Sequence[Labelled], names: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def _priors(lines: Sequence[Line]) -> dict[str, float]:
+    """The log of how much oftener than the rest each word is wrong."""
+    seen, wrong = Counter[str](), Counter[str]()
+    for utterance, verdicts in lines:
+        for word, verdict in zip(utterance.words or (), verdicts, strict=True):
+            seen[prior_key(word)] += verdict is not None
+            wrong[prior_key(word)] += bool(verdict)
+    rate = (wrong.total() + 1) / (seen.total() + 2)
+    return {
+        key: round(math.log((wrong[key] / rate + PRIOR_WEIGHT) / (count + PRIOR_WEIGHT)), 2)
+        for key, count in sorted(seen.items())
+        if count >= FEWEST_FOR_PRIOR
+    }
+
+
+def _examples(
+    lines: Sequence[Line], names: Sequence[str], with_priors: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    # A word's prior must not have seen its own verdict.
+    others = ([each for n, each in enumerate(lines) if n % FOLDS != f] for f in range(FOLDS))
+    priors = [*map(_priors, others)] if with_priors else []
     tables, verdicts = [], []
-    for labelled in data:
-        for utterance, wrong in zip(labelled.utterances, labelled.wrong, strict=True):
-            if utterance.words:
-                tables.append(features(utterance.words, names, utterance.language or "en"))
-                verdicts += wrong
+    for number, (utterance, wrong) in enumerate(lines):
+        if words := utterance.words:
+            table = features(words, names, utterance.language or "en")
+            if priors:
+                table = np.column_stack([table, prior_column(words, priors[number % FOLDS])])
+            tables.append(table)
+            verdicts += wrong
     table = np.vstack(tables)
     usable = ~np.isnan(table[:, 0]) & np.array([verdict is not None for verdict in verdicts])
     return table[usable], ~np.array(verdicts, bool)[usable]

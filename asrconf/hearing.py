@@ -1,16 +1,12 @@
-"""Running encoders over clips of audio, in the right language."""
+"""Running encoders over clips, in the right language."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
-
-from asrconf.audio import Recording
 from asrconf.models import cache
-from asrconf.models.base import Encoded, Model
-from asrconf.segmenting import is_silent
+from asrconf.models.base import Encoded, Model, Source
 from asrconf.transcript import Seconds
 
 # Whisper decodes a batch for little more than one clip, but holds 2 to 7 MB a second of it.
@@ -21,17 +17,13 @@ ENGLISH_PRIOR = 20
 
 @dataclass
 class Clip:
-    """Up to 20 s of a recording."""
+    """What a model encodes at once: up to 20 s of a recording, or a sentence."""
 
-    recording: Recording
-    start: Seconds
-    end: Seconds
-    channel: int | None
+    read: Callable[[], Source | None]  # None where nothing is said
     language: str | None
     cache: Path | None
-
-    def read(self) -> np.ndarray:
-        return self.recording.read(self.start, self.end, self.channel)
+    start: Seconds = 0.0
+    end: Seconds = 0.0
 
 
 Hearing = dict[Model, Encoded]
@@ -49,9 +41,9 @@ def batches(clips: Iterable[AnyClip]) -> Iterator[list[AnyClip]]:
         yield batch
 
 
-def hear(models: Sequence[Model], batch: Sequence[Clip]) -> list[Hearing]:
+def hear(models: Sequence[Model], batch: Sequence[Clip], generate: bool = True) -> list[Hearing]:
     """Each clip as heard by the models that know its language. Nobody hears a silent one."""
-    audible = {i: samples for i, clip in enumerate(batch) if not is_silent(samples := clip.read())}
+    audible = {i: source for i, clip in enumerate(batch) if (source := clip.read()) is not None}
 
     def encode(model: Model, indexes: list[int]) -> dict[int, Encoded]:
         clips, folders = [audible[i] for i in indexes], [batch[i].cache for i in indexes]
@@ -68,7 +60,8 @@ def hear(models: Sequence[Model], batch: Sequence[Clip]) -> list[Hearing]:
         done |= encode(model, [index for index in known if index not in done])
         for index, language in known.items():
             hearings[index][model] = replace(done[index], language=language)
-        cache.listen(model, [hearings[index][model] for index in known])
+        if generate:
+            cache.listen(model, [hearings[index][model] for index in known])
     return hearings
 
 
@@ -79,7 +72,7 @@ def knows(model: Model, language: str) -> bool:
 def detect_language(models: Sequence[Model], clips: Sequence[Clip]) -> str:
     """One language for a recording, from three clips spread over it."""
     spread = dict.fromkeys(len(clips) * eighth // 8 for eighth in (4, 2, 6, 1, 3, 5, 7, 0))
-    audible = [samples for index in spread if not is_silent(samples := clips[index].read())]
+    audible = [samples for index in spread if (samples := clips[index].read()) is not None]
     return _likeliest(
         model.detect_language(cache.encode(model, [samples], [clips[0].cache])[0])
         for model in _detectors(models)

@@ -1,17 +1,21 @@
 """How common a word is."""
 
 import functools
+import itertools
 import math
 from collections.abc import Sequence
 
-from asrconf.normalising import flatten, normalise, readings
+from asrconf import text
+from asrconf.normalising import flatten, fold, normalise, readings
 
 # Running English averages about 5.7, and other languages read as English about 3.
 ENGLISH_COMMONNESS = 4.3
 LEAST_COMMONNESS = {1: 6.0, 2: 5.3, 3: 3.5}  # by a word's length
+FEWEST_TELLING = 8
+UNKNOWN_LANGUAGE = "und"  # as in ISO 639
 
 
-@functools.lru_cache(maxsize=3)
+@functools.lru_cache(maxsize=4)
 def _frequencies(language: str) -> dict[str, float]:
     import wordfreq  # slow to import
 
@@ -39,3 +43,22 @@ def looks_english(words: Sequence[str]) -> bool:
     tokens, _ = flatten(normalise([word for word in words[:500] if word.isalpha()], "en"))
     total = sum(commonness(token, "en") for token in tokens)
     return total >= ENGLISH_COMMONNESS * max(len(tokens), 3)
+
+
+def detect_language(words: Sequence[str]) -> str | None:
+    """The language whose commonest words these are, if enough of them say so."""
+    import wordfreq
+
+    plain, counts = [fold(text.bare(word)) for word in words], {}
+    for code, path in wordfreq.available_languages("small").items():
+        commonest = set(itertools.islice(itertools.chain(*wordfreq.read_cBpack(path)), 300))
+        counts[code] = len(commonest.intersection(plain))
+    best = max(counts, key=lambda code: counts[code])
+    return best if counts[best] >= FEWEST_TELLING else None
+
+
+def likeliest_language(words: Sequence[str], codes: Sequence[str]) -> str:
+    """Of these languages, the one in which the words are commonest; with no words, the first."""
+    if len(codes) < 2:
+        return codes[0] if codes else UNKNOWN_LANGUAGE
+    return max(codes, key=lambda code: sum(commonness(word, code) for word in words))

@@ -1,17 +1,18 @@
-"""Every score of every word in one piece of audio."""
+"""Every score of every word in one piece."""
 
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from asrconf import rivals, surplus, text
 from asrconf.hearing import Hearing
-from asrconf.measures import MEASURES, Measure
-from asrconf.measures.pooling import pool
+from asrconf.measures import MEASURES, TRANSLATION_MEASURES, Measure
+from asrconf.measures.alignment import Affinity, read_links
+from asrconf.measures.pooling import OnSource, frames_to_rows, pool, pool_source
 from asrconf.models import gpu
 from asrconf.models.base import Model, Trace
 from asrconf.normalising import fold
-from asrconf.transcript import UNHEARD, Word
+from asrconf.transcript import UNHEARD, Links, Word
 
 # A score is named `model:measure`, with `/pool` after it unless that is the minimum.
 POOLS = {"posterior": ("min", "product")}
@@ -24,8 +25,18 @@ FILLED_WORDS = 3
 # Whisper's log-probabilities take 0.3 MB a word.
 BATCH_WORDS = 120
 
+Columns = dict[str, list[float | None]]  # each score, word by word
 Traces = dict[Model, Trace]
 Learned = Mapping[Model, dict[str, Measure]]
+
+
+@dataclass
+class Measured:
+    """Words with their scores, their alternatives, and their times in the piece."""
+
+    words: list[Word]
+    source: list[Word] = field(default_factory=list)
+    links: dict[str, Links] = field(default_factory=dict)
 
 
 def force(requests: Sequence[tuple[Hearing, Sequence[str]]]) -> Iterator[tuple[int, Traces]]:
@@ -43,20 +54,27 @@ def force(requests: Sequence[tuple[Hearing, Sequence[str]]]) -> Iterator[tuple[i
         yield from batch.items()
 
 
-def measure(traces: Traces, learned: Learned) -> list[Word]:
-    """The words with their scores, their alternatives, and their times in the piece."""
+def measure(traces: Traces, learned: Learned) -> Measured:
     measured = _measure(traces, learned)
+    if measured.source:
+        return measured
+    return Measured(_mend(traces, learned, measured.words))
+
+
+def _mend(traces: Traces, learned: Learned, measured: list[Word]) -> list[Word]:
+    """Gaps and invented text drag their neighbours down, so score those again without them."""
     some = next(iter(traces.values()))
     heard = {model: trace.encoded.heard for model, trace in traces.items()}
     invented = surplus.unheard(some.words, [*heard.values()], some.encoded.language)
     if invented and not _is_believable(traces, measured, invented):
         invented = set()
+    if surplus.is_music(some.words, heard, some.encoded.language):
+        invented = set(range(len(measured)))
     gaps = surplus.gaps(some.words, heard, some.encoded.language)
     missing = {gap.before: text.speech(text.split(gap.heard)) for gap in gaps}
     missing = {place: words for place, words in missing.items() if len(words) >= FILLED_WORDS}
     if not invented and not missing:
         return measured
-    # Both kinds of fault drag their neighbours down, so score those again with the faults mended.
     mended: list[str] = []
     places = {}
     for index, word in enumerate([*some.words, None]):
@@ -64,7 +82,7 @@ def measure(traces: Traces, learned: Learned) -> list[Word]:
         if word and index not in invented:
             places[index] = len(mended)
             mended.append(word)
-    again = _measure({m: m.force(t.encoded, mended) for m, t in traces.items()}, learned)
+    again = _measure({m: m.force(t.encoded, mended) for m, t in traces.items()}, learned).words
     return [
         again[places[i]] if i in places else replace(word, start=None, end=None, invented=UNHEARD)
         for i, word in enumerate(measured)
@@ -80,24 +98,39 @@ def _is_believable(traces: Traces, measured: Sequence[Word], invented: set[int])
     return statistics.median(scores) < SKIPPED_POSTERIOR
 
 
-def _measure(traces: Traces, learned: Learned) -> list[Word]:
-    words = next(iter(traces.values())).words
-    columns = {}
+def _measure(traces: Traces, learned: Learned) -> Measured:
+    some, result = next(iter(traces.values())), Measured([])
+    columns: Columns = {}
+    source_columns: Columns = {}
     for model, trace in traces.items():
-        for name, function in (MEASURES | learned.get(model, {})).items():
-            values = function(trace)
+        further = TRANSLATION_MEASURES if model.translates else {}
+        for name, function in (MEASURES | further | learned.get(model, {})).items():
+            key, values = f"{model.name}:{name}", function(trace)
+            if isinstance(values, Affinity):
+                result.links[key] = read_links(trace, values)
+                continue
+            if isinstance(values, OnSource):
+                source_columns[key] = pool_source(trace, values.frames)
+                values = frames_to_rows(trace, values.frames)
             for how in POOLS.get(name, ("min",)):
-                key = f"{model.name}:{name}" + ("" if how == "min" else f"/{how}")
-                columns[key] = pool(trace, values, how)
+                columns[key if how == "min" else f"{key}/{how}"] = pool(trace, values, how)
         columns[f"{model.name}:duration"] = [span and span[1] - span[0] for span in trace.spans]
     clocks = [traces[model] for model in sorted(traces, key=lambda model: not model.synchronous)]
-    measured = []
     for index, contest in enumerate(rivals.contests(traces)):
-        scores = {key: v for key, values in columns.items() if (v := values[index]) is not None}
         start, end = next(filter(None, (trace.spans[index] for trace in clocks)), (None, None))
-        # Six digits survive the result file, so a stored score gives the same confidence.
-        rounded = {key: float(f"{value:.6g}") for key, value in (scores | contest.scores).items()}
-        measured.append(
-            Word(words[index], start, end, scores=rounded, alternatives=contest.alternatives)
+        scores = _rounded(_row(columns, index) | contest.scores)
+        result.words.append(
+            Word(some.words[index], start, end, scores=scores, alternatives=contest.alternatives)
         )
-    return measured
+    for index, word in enumerate(some.encoded.sentence.words if some.encoded.sentence else ()):
+        result.source.append(Word(word, scores=_rounded(_row(source_columns, index))))
+    return result
+
+
+def _row(columns: Columns, index: int) -> dict[str, float]:
+    return {key: value for key, values in columns.items() if (value := values[index]) is not None}
+
+
+def _rounded(scores: Mapping[str, float]) -> dict[str, float]:
+    """Six digits survive the result file, so a stored score gives the same confidence."""
+    return {key: float(f"{value:.6g}") for key, value in scores.items()}

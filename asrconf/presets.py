@@ -11,6 +11,8 @@ PRESETS = {
     "default": ["openai/whisper-base", "facebook/wav2vec2-base-960h"],
     "best": ["openai/whisper-small", "facebook/wav2vec2-base-960h"],
 }
+TRANSLATOR = "google-t5/t5-small"
+SHIPPED = PRESETS | {"translation": [TRANSLATOR]}
 FOLDER = Path(__file__).parent / "calibrators"
 
 
@@ -36,5 +38,5 @@ def choose(
             raise InputError(f"{path}: was fitted for {fitted}, not for {asked}")
         return names, calibrator
     # A preset's calibrator also serves each of its scorers alone.
-    shipped = next((key for key, members in PRESETS.items() if set(names) <= set(members)), None)
+    shipped = next((key for key, members in SHIPPED.items() if set(names) <= set(members)), None)
     return names, Calibrator.load(FOLDER / f"{shipped}.json") if shipped else None

@@ -49,7 +49,7 @@ def rate(
         _warn_of_words(parts, str(name))
         languages |= {part.language for part in parts if part.language}
         yield from parts
-    _warn_of_calibration(calibrator, languages)
+    warn_of_calibration(calibrator, languages)
 
 
 def _warn_of_words(parts: Sequence[Utterance], name: str) -> None:
@@ -63,7 +63,7 @@ def _warn_of_words(parts: Sequence[Utterance], name: str) -> None:
         log.warning("%s: the transcript and the audio do not seem to match", name)
 
 
-def _warn_of_calibration(calibrator: Calibrator | None, languages: set[str]) -> None:
+def warn_of_calibration(calibrator: Calibrator | None, languages: set[str]) -> None:
     if not calibrator:
         log.warning("the numbers are uncalibrated; asrconf calibrate can fit these scorers")
         return

@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from pathlib import Path
 
-from asrconf import formats, pairing
+from asrconf import bitext, formats, pairing
 from asrconf.errors import InputError
 from asrconf.evaluation.labels import Labelled, label
 from asrconf.formats import native
@@ -17,7 +17,10 @@ def read_labelled(scored: Path, reference: Path) -> Labelled:
     hypotheses = formats.read(scored)
     if not hypotheses:
         raise InputError(f"{scored}: holds no utterances")
-    references = _read_references(reference, hypotheses)
+    if hypotheses[0].source is not None and reference.suffix != ".jsonl":
+        references = bitext.with_words(hypotheses, scored, reference)
+    else:
+        references = _read_references(reference, hypotheses)
     labelled = label(*_pair(hypotheses, references))
     if not labelled.utterances:
         example = f"its first is {references[0].id!r}" if references else "it is empty"

@@ -15,6 +15,8 @@ FEWEST_MISSING = 2
 FEWEST_MISSING_ALONE = 4
 # Scorers also hear words in music, but less surely. Frame-by-frame ones are surer of everything.
 SURE = {True: 0.85, False: 0.5}
+# Over music a frame-by-frame scorer hears this many times more words than the others.
+BABBLING = 3
 LONGEST_PERIOD = 40
 FILLERS = frozenset("a ah eh er erm hm hmm mhm mm oh uh um".split())
 
@@ -26,6 +28,17 @@ def unheard(words: Sequence[str], heard: Sequence[Sequence[Word]], language: str
         runs = _surplus(words, [word.text for word in transcript], language)
         common &= {index for run, _ in runs for index in run}
     return {index for run in _runs(common) if len(run) >= FEWEST_INVENTED for index in run}
+
+
+def is_music(words: Sequence[str], heard: Mapping[Model, Sequence[Word]], language: str) -> bool:
+    """Whether one scorer babbles, and no two of the scorers and the text share a word."""
+    said = {model: [word.text for word in transcript] for model, transcript in heard.items()}
+    framed = [len(each) for model, each in said.items() if model.synchronous]
+    others = [len(each) for model, each in said.items() if not model.synchronous]
+    if not framed or not others or min(framed) <= max(BABBLING * max(others), len(words)):
+        return False
+    sets = [set(keys(each, language)) for each in (words, *said.values())]
+    return all(one.isdisjoint(other) for one, other in itertools.combinations(sets, 2))
 
 
 def is_loop(words: Sequence[str], run: Sequence[int]) -> bool:

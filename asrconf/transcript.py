@@ -9,20 +9,22 @@ from asrconf import text as _text
 
 Seconds = float
 Span = tuple[Seconds, Seconds]
+Links = tuple[tuple[int, int], ...]  # each joins a source word's index to a target word's
 
 # The key in `Word.scores` for the confidence that a transcript came with.
 ENGINE_CONFIDENCE = "engine:confidence"
 # The only score of a word for which the recording has no speech.
 NO_SPEECH = "audio:no-speech"
 # The kinds of invented text.
-UNHEARD, LOOP = "unheard", "loop"
+UNHEARD, LOOP, UNMATCHED = "unheard", "loop", "unmatched"
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
     """A word as the user spelled it. `confidence` is the probability that it is right.
 
-    `invented` is "unheard" or "loop" for text that the recording has no speech for.
+    `invented` is "unheard" or "loop" for text that the recording has no speech for, and
+    "unmatched" for either side of a translation whose other side is empty.
     `variants` are other spellings that a reference accepts; an empty one makes it optional.
     """
 
@@ -58,6 +60,7 @@ class Utterance:
     `confidence` is that of its weakest word. Where `calibrated` is false,
     confidences rank words but are not probabilities. `recording` and `channel` are names as
     in a CTM file. `extras` holds what else its file said, such as a cue's layout.
+    A translation has `source` words in place of audio, and `links` from them by each aligner.
     """
 
     id: str
@@ -73,6 +76,9 @@ class Utterance:
     recording: str | None = None
     channel: str | None = None
     extras: Mapping[str, Any] = field(default_factory=dict)
+    source: tuple[Word, ...] | None = None
+    source_language: str | None = None
+    links: Mapping[str, Links] = field(default_factory=dict)
 
     @property
     def text(self) -> str:
@@ -93,6 +99,19 @@ def recording_name(utterance: Utterance) -> str:
     if utterance.audio and not utterance.audio.endswith("|"):
         return PurePath(utterance.audio).stem
     return utterance.id
+
+
+def source_side(utterance: Utterance) -> Utterance:
+    """A translation's source words, as an utterance of their own."""
+    language, calibrated = utterance.source_language, utterance.calibrated
+    return Utterance(utterance.id, utterance.source, calibrated=calibrated, language=language)
+
+
+def split_score(name: str) -> tuple[str, str, str]:
+    """The model, the measure and the aligner in `model:measure[-size][/pool][@aligner]`."""
+    model, _, rest = name.rpartition(":")
+    measure, _, aligner = rest.partition("@")
+    return model, measure.partition("/")[0].rstrip("-.0123456789"), aligner
 
 
 def shift(word: Word, offset: Seconds) -> Word:

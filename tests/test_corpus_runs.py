@@ -11,7 +11,7 @@ import distributed
 import pytest
 from helpers import read_lines, write_lines
 
-from asrconf import scoring
+from asrconf.planning.speech import SpeechPlan
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def flag(tmp_path, sample, tiny):
 @pytest.fixture
 def scored(monkeypatch):
     """The ids scored so far. The run is killed at the 31st."""
-    ids, result = [], scoring._result
+    ids, result = [], SpeechPlan.scored
 
     def watch(plan, version):
         ids.append(plan.versions[0].id)
@@ -35,7 +35,7 @@ def scored(monkeypatch):
             raise SystemExit(143)
         return result(plan, version)
 
-    monkeypatch.setattr(scoring, "_result", watch)
+    monkeypatch.setattr(SpeechPlan, "scored", watch)
     return ids
 
 

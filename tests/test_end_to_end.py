@@ -111,7 +111,7 @@ def test_gaps_and_invented_text(default, sample, preset):
         "of snow on the hills",
         "inches",
     )
-    assert (gap.start, gap.end) == pytest.approx((4.9, 6.2), abs=0.6)
+    assert (gap.start, gap.end) == pytest.approx((4.6, 5.8), abs=0.4)
     assert [(w.invented, w.flagged) for w in result.words[-7:]] == [
         (None, False),
         *[("loop", True)] * 6,

@@ -60,10 +60,10 @@ def test_a_trained_model_recites_and_its_forced_score_is_the_beams(run, training
         "encoder_conf": plain | {"output_size": 32},
         "decoder_conf": plain | {"num_blocks": 1},
     }
-    changes |= {"epochs": 100, "splice": 0, "specaug_conf": {}, "stochastic_depth": 0, "depth": 1}
+    changes |= {"epochs": 200, "splice": 0, "specaug_conf": {}, "stochastic_depth": 0, "depth": 1}
     assert run(*training("m", batch_seconds=10, speed_change=0, **changes)).status == 0
     assert not (tmp_path / "m/work").exists()
-    run("transcribe", "train.jsonl", "--model", "m", "-o", "h.jsonl")
+    run("transcribe", "train.jsonl", "--model", "m", "--ctc-weight", 0, "-o", "h.jsonl")
     heard = [" ".join(w["text"] for w in r["words"]) for r in read_lines(tmp_path / "h.jsonl")]
     assert heard == [line for _, _, line in PHRASES]
     model = models.load("m")

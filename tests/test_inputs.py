@@ -34,8 +34,8 @@ def lay_out(root, files):
     return root
 
 
-@pytest.mark.parametrize("name", CORPORA)
-def test_corpus_contract(tmp_path, name):
+@pytest.mark.parametrize("name", [n for n in CORPORA if n not in ("mlqe-pe", "tatoeba")])
+def test_speech_corpus_contract(tmp_path, name):
     (utterance,) = CORPORA[name](lay_out(tmp_path, LAYOUTS[name]), "test")
     assert (utterance.id, utterance.text, utterance.speaker) == ("a", '"Say "hi', "ann")
     assert (tmp_path / utterance.audio).is_file()

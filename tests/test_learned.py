@@ -12,6 +12,7 @@ from asrconf.evaluation.matrix import MEASURES as IN_THE_MATRIX
 from asrconf.measures import MEASURES, autoencoder, neighbours
 from asrconf.measures.pooling import frames_to_rows
 from asrconf.measures.states import States
+from asrconf.models.base import Sentence
 
 
 def stored(rows, limit=None):
@@ -24,7 +25,8 @@ def stored(rows, limit=None):
 @pytest.fixture(params=tiny_models.ALL)
 def trace(request, tiny, sample):
     model = models.load(tiny[request.param], "cpu")
-    return model.force(model.encode(sample.samples[: 2 * RATE]), ["the", "weather", "will"])
+    source = Sentence(("lazy", "dogs"), "de") if model.translates else sample.samples[: 2 * RATE]
+    return model.force(model.encode(source), ["the", "weather", "will"])
 
 
 def test_an_identity_autoencoder_gives_back_the_posterior(trace):
@@ -33,9 +35,10 @@ def test_an_identity_autoencoder_gives_back_the_posterior(trace):
         torch.testing.assert_close(measure(same, trace), MEASURES["posterior"](trace))
         assert not torch.allclose(measure(torch.neg, trace), measure(same, trace))
     assert not autoencoder.dec_auto(same, trace).any()
-    assert not autoencoder.enc_auto(same, trace).any()
+    assert not autoencoder.enc_auto(same, trace).frames.any()
 
 
+@pytest.mark.parametrize("trace", tiny_models.SPEECH, indirect=True)
 def test_a_frame_reaches_the_word_that_spans_it(trace):
     trace.spans = [(0, 0.5), (0.5, 1.5), (1.5, 2)]
     values = torch.zeros(len(trace.source))

@@ -22,7 +22,7 @@ from asrconf.models import cache, whisper
 WORDS = ["the", "weather", "", "£13.60", "café"]
 
 
-@pytest.fixture(scope="module", params=tiny_models.ALL)
+@pytest.fixture(scope="module", params=tiny_models.SPEECH)
 def model(request, tiny):
     return models.load(tiny[request.param], "cpu")
 
@@ -170,7 +170,7 @@ def test_a_pickle_runs_no_code(tiny, tmp_path, monkeypatch, family):
 
 def test_a_folder_of_something_else(tmp_path):
     (tmp_path / "config.json").write_text('{"architectures": ["BertModel"]}')
-    with pytest.raises(InputError, match="BertModel; asrconf needs Whisper"):
+    with pytest.raises(InputError, match="BertModel; asrconf takes Whisper"):
         models.load(str(tmp_path))
 
 

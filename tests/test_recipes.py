@@ -54,3 +54,14 @@ def test_an4_quick(shared, tmp_path):
     assert {"dec-auto-posterior", "enc-sentence-distance"} < {cell["measure"] for cell in cells}
     again = bash(*command, "--stop-stage", "5", cwd=tmp_path)
     assert all(line.startswith("== Stage") for line in again.stderr.splitlines())
+
+
+@pytest.mark.recipe
+def test_mlqe_pe_quick(shared, tmp_path):
+    data = ["--data", shared / "data/mlqe-pe", "--tatoeba", *shared.glob("data/tatoeba/*.gz")]
+    result = bash(RECIPES / "mlqe-pe/run.sh", *data, "--quick", "--out", "a b", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    cells = json.loads((tmp_path / "a b/matrix.json").read_text())["cells"]
+    assert {cell["level"] for cell in cells} == {"sentences", "source words", "target words"}
+    aligners = {cell["measure"].partition("@")[2] for cell in cells}
+    assert {"attention", "eflomal-forward", "eflomal-reverse", "internal-256"} < aligners

@@ -1,7 +1,9 @@
 """Random models, small enough to build in a moment, saved as Hugging Face saves real ones."""
 
+import io
 import json
 
+import sentencepiece
 import tokenizers
 import torch
 import transformers
@@ -108,4 +110,68 @@ def conformer(root):
     return folder
 
 
-ALL = {"whisper": whisper, "ctc": ctc, "hubert": hubert, "espnet": conformer}
+def subwords(path, **settings):
+    lines = ["The quick brown fox jumps over lazy dogs.", 'Das Haus (ist) "sehr" alt, groß!']
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(lines),
+        model_writer=(model := io.BytesIO()),
+        vocab_size=45,
+        hard_vocab_limit=False,
+        minloglevel=2,
+        **settings,
+    )
+    path.write_bytes(model.getvalue())
+    learned = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    return [(learned.id_to_piece(index), learned.get_score(index)) for index in range(len(learned))]
+
+
+def t5(folder):
+    pieces = subwords(folder / "spiece.model", pad_id=0, eos_id=1, unk_id=2, bos_id=-1)
+    transformers.T5Tokenizer(vocab=pieces, extra_ids=0).save_pretrained(folder)
+    tasks = {f"translation_en_to_{to}": {"prefix": f"The {to}"} for to in ("de", "fr")}
+    config = transformers.T5Config(
+        vocab_size=len(pieces) + 3,
+        d_model=16,
+        d_kv=8,
+        d_ff=32,
+        num_heads=2,
+        num_layers=2,
+        decoder_start_token_id=0,
+        n_positions=80,
+        task_specific_params=tasks,
+    )
+    torch.manual_seed(0)
+    transformers.T5ForConditionalGeneration(config).save_pretrained(folder)
+    return folder
+
+
+def marian(folder):
+    pieces = [piece for piece, _ in subwords(folder / "source.spm", bos_id=-1)]
+    subwords(folder / "target.spm", bos_id=-1)
+    # As in the real ones, the ids are not SentencePiece's.
+    ids = {piece: index for index, piece in enumerate([*reversed(pieces), "<pad>"])}
+    (folder / "vocab.json").write_text(json.dumps(ids))
+    settings = {"source_lang": "en", "target_lang": "de", "tokenizer_class": "MarianTokenizer"}
+    (folder / "tokenizer_config.json").write_text(json.dumps(settings))
+    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
+    config = transformers.MarianConfig(
+        vocab_size=len(ids),
+        d_model=16,
+        max_position_embeddings=80,
+        init_std=0.3,
+        pad_token_id=ids["<pad>"],
+        decoder_start_token_id=ids["<pad>"],
+        eos_token_id=ids["</s>"],
+        forced_eos_token_id=None,
+        **{f"{side}_{key}": size for side in ("encoder", "decoder") for key, size in sizes.items()},
+    )
+    torch.manual_seed(0)
+    network = transformers.MarianMTModel(config)
+    network.final_logits_bias.normal_()
+    network.save_pretrained(folder)
+    return folder
+
+
+SPEECH = {"whisper": whisper, "ctc": ctc, "hubert": hubert, "espnet": conformer}
+TRANSLATION = {"t5": t5, "marian": marian}
+ALL = SPEECH | TRANSLATION

@@ -8,7 +8,19 @@ import sys
 
 import click
 
-from asrconf.cli import calibrate, convert, evaluate, flag, matrix, prepare, stages, terminal, train
+from asrconf.cli import (
+    calibrate,
+    convert,
+    evaluate,
+    flag,
+    matrix,
+    prepare,
+    stages,
+    terminal,
+    threshold,
+    train,
+    translation,
+)
 from asrconf.errors import InputError, first_line
 
 log = logging.getLogger("asrconf")
@@ -25,6 +37,7 @@ def cli() -> None:
 
 for command in (
     *(flag.demo, flag.flag, convert.convert, evaluate.evaluate, calibrate.calibrate),
+    *(translation.flag_translation, threshold.threshold),
     *(prepare.prepare, train.train, *stages.COMMANDS, matrix.matrix),
 ):
     cli.add_command(command)

@@ -10,6 +10,8 @@ import click
 from asrconf.calibration import Calibrator, calibrate
 from asrconf.cli import options, terminal
 from asrconf.errors import InputError, some
+from asrconf.evaluation.labels import Labelled
+from asrconf.evaluation.levels import LEVELS
 from asrconf.evaluation.metrics import Estimate
 from asrconf.evaluation.report import COLUMNS, cell, report
 from asrconf.references import read_labelled
@@ -33,22 +35,34 @@ log = logging.getLogger(__name__)
 @click.option(
     "--calibrator", type=options.PATH, metavar="FILE", help="Apply it to the stored scores first."
 )
+@click.option(
+    "--level",
+    type=click.Choice([name.split()[0] for name in LEVELS]),
+    default="target",
+    help="Of a translation: its sentences, source words or target words (the default).",
+)
 def evaluate(
-    scored: Path, reference: Path, as_json: bool, scores: tuple[str, ...], calibrator: Path | None
+    scored: Path,
+    reference: Path,
+    as_json: bool,
+    scores: tuple[str, ...],
+    calibrator: Path | None,
+    level: str,
 ) -> None:
     """Judge the confidences in SCORED against REFERENCE, with 95% intervals.
 
     REFERENCE is a transcript in any format, or a Kaldi folder or its text file. No model is loaded.
     """
     labelled = read_labelled(scored, reference)
-    present = {name for u in labelled.utterances for word in u.words or () for name in word.scores}
-    if unknown := [name for name in scores if name not in present]:
-        raise InputError(f"{scored}: has no score {unknown[0]!r}; it has {sorted(present)}")
     if calibrator:
-        fitted = Calibrator.load(calibrator)
+        fitted, present = Calibrator.load(calibrator), _score_names(labelled)
         if missing := [name for name in fitted.scorers if f"{name}:posterior" not in present]:
             raise InputError(f"{calibrator}: was fitted for {missing[0]}, which {scored} lacks")
         labelled.utterances = [*select(calibrate(each, fitted) for each in labelled.utterances)]
+    labelled = next(view for name, view in LEVELS.items() if name.startswith(level))(labelled)
+    present = _score_names(labelled)
+    if unknown := [name for name in scores if name not in present]:
+        raise InputError(f"{scored}: has no score {unknown[0]!r}; it has {sorted(present)}")
     figures = report(labelled, scores)
     for key, meaning in UNMATCHED.items():
         if figures[key]:
@@ -57,6 +71,10 @@ def evaluate(
         click.echo(json.dumps(figures, indent=1))
     else:
         _show(figures)
+
+
+def _score_names(labelled: Labelled) -> set[str]:
+    return {name for u in labelled.utterances for word in u.words or () for name in word.scores}
 
 
 def _show(figures: dict[str, Any]) -> None:

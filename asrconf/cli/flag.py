@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 @options.min_confidence
 @options.preset
 @options.scorers
-@click.option("--calibrator", type=options.PATH, metavar="FILE", help="From asrconf calibrate.")
+@options.calibrator
 @options.language
 @options.device
 @options.float32

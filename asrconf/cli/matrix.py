@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from asrconf import formats
+from asrconf.calibration import Calibrator, calibrate
 from asrconf.cli import options
 from asrconf.errors import InputError
-from asrconf.evaluation import claims, tables
-from asrconf.evaluation.matrix import cells, combine
+from asrconf.evaluation import claims, tables, translation_claims
+from asrconf.evaluation.matrix import cells, combine, with_fusion
 from asrconf.files import check_outputs, write_whole
 from asrconf.inputs import read_corpus
 
@@ -33,12 +34,23 @@ OUTPUTS = ("matrix.json", "matrix.csv", "matrix.md", "matrix.tex", "matrix.png",
     default="",
     help="Models from shallow to deep, on which to judge the paper's claims.",
 )
+@click.option(
+    "--calibrator", type=options.PATH, metavar="FILE", help="Add a row for its confidences."
+)
+@click.option(
+    "--pseudo",
+    type=options.PATH,
+    metavar="FILE",
+    help="Another engine's output, on which to choose thresholds without the references.",
+)
 @click.option("--resamples", type=click.IntRange(min=1), default=1000, show_default=True)
 def matrix(
     scored: tuple[Path, ...],
     references: tuple[Path, ...],
     output: Path,
     ladder: str,
+    calibrator: Path | None,
+    pseudo: Path | None,
     resamples: int,
 ) -> None:
     """Tabulate how well each scorer finds each generator's errors.
@@ -46,18 +58,23 @@ def matrix(
     Each SCORED file, from `asrconf score`, is named after its generator. Files of one name hold
     different scorers' scores, and are merged. No model is loaded.
     """
-    check_outputs([output / name for name in OUTPUTS], [*scored, *references])
+    check_outputs([output / name for name in OUTPUTS], [*scored, *references, calibrator, pseudo])
     from asrconf.evaluation import plots
 
     files = defaultdict(list)
     for path in scored:
         files[path.stem].append((str(path), formats.read(path)))
     generators = {name: combine(parts) for name, parts in files.items()}
+    if calibrator:
+        fitted = Calibrator.load(calibrator)
+        for own in generators.values():
+            own[:] = (with_fusion(each, calibrate(each, fitted), "calibrated") for each in own)
+    other = read_corpus(pseudo) if pseudo else []
     if len({path.stem for path in references}) < len(references):
         raise InputError("two --reference files have the same name; rename one")
     found = []
     for path in references:
-        if not (subset := list(cells(path.stem, read_corpus(path), generators, resamples))):
+        if not (subset := list(cells(path.stem, read_corpus(path), generators, resamples, other))):
             raise InputError(
                 f"{path}: none of its ids has scores in {scored[0]} or the other files"
             )
@@ -68,7 +85,8 @@ def matrix(
         raise InputError(
             f"--ladder: {missing[0]} is not both a scorer and a generator: {sorted(both)}"
         )
-    records, verdicts = [*map(tables.record, found)], list(claims.verdicts(found, rungs))
+    records = [*map(tables.record, found)]
+    verdicts = [*claims.verdicts(found, rungs), *translation_claims.verdicts(found)]
     contents: list[str | bytes] = [
         tables.as_json(records, verdicts),
         tables.as_csv(records),

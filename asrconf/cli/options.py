@@ -83,3 +83,27 @@ allow_commands = click.option(
     "--allow-commands", is_flag=True, help="Run the shell commands in a listing that you trust."
 )
 output = click.option("-o", "--output", type=PATH, required=True, metavar="FILE")
+calibrator = click.option("--calibrator", type=PATH, metavar="FILE", help="From asrconf calibrate.")
+fitted = click.option(
+    "--fitted",
+    type=PATH,
+    multiple=True,
+    metavar="DIR",
+    help="Learned measures for one of the scorers, from asrconf fit. May be repeated.",
+)
+alignments = click.option(
+    "--alignment",
+    "alignments",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Links from source to translated words, a line a sentence: 0-0 2-1. May be repeated.",
+)
+reverse_alignments = click.option(
+    "--reverse-alignment",
+    "reverse_alignments",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="The same, with the translated word first in each pair.",
+)

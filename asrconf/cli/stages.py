@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from asrconf import formats
+from asrconf import bitext, formats
 from asrconf.cli import options, running, terminal
 from asrconf.errors import InputError
 from asrconf.files import check_outputs
@@ -15,7 +15,7 @@ from asrconf.inputs import read_corpus
 from asrconf.jobs import Item, Job, Outcome
 from asrconf.journal import Spool
 from asrconf.presets import choose_scorers
-from asrconf.transcript import Utterance
+from asrconf.transcript import Utterance, source_side
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def transcribe(
     cluster: str | None,
     allow_commands: bool,
 ) -> None:
-    """Transcribe a listing or a Kaldi folder, with the model's own confidence."""
+    """Transcribe or translate a listing, with the model's own confidence."""
     items = [[utterance] for utterance in _read([source], [output])[0][shard]]
     job = Job((name,), device, float32, cache, allow_commands)
     job = replace(job, transcribe=True, full_window=full_window, ctc_weight=ctc_weight)
@@ -66,10 +66,20 @@ def transcribe(
 @click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR")
 @click.option(
     "--bottleneck",
+    "bottlenecks",
     type=click.FloatRange(0, 1, min_open=True),
-    default=0.5,
+    multiple=True,
+    default=[0.5],
     show_default=True,
-    help="The autoencoders' width, as a share of the states'.",
+    help="The autoencoders' width, as a share of the states'. May be repeated.",
+)
+@click.option(
+    "--aligner",
+    "aligners",
+    type=click.IntRange(1, 8192),
+    multiple=True,
+    metavar="UNITS",
+    help="For translation: also fit an internal alignment of this size. May be repeated.",
 )
 @click.option("--states", type=click.IntRange(min=1), metavar="N", help="Use only the first N.")
 @options.cache
@@ -80,7 +90,8 @@ def fit(
     source: Path,
     name: str,
     output: Path,
-    bottleneck: float,
+    bottlenecks: tuple[float, ...],
+    aligners: tuple[int, ...],
     states: int | None,
     cache: Path | None,
     device: str,
@@ -91,10 +102,12 @@ def fit(
     references = read_corpus(source)
     check_outputs([output / "measures.json"], [source])
     from asrconf import fitting
+    from asrconf.measures.learned import Sizes
 
+    sizes = Sizes(bottlenecks, aligners)
     scorer = Job((name,), device, float32, cache, allow_commands).scorer
     with terminal.progress("Fitting") as progress:
-        failed = fitting.fit(scorer, references, output, bottleneck, states, progress)
+        failed = fitting.fit(scorer, references, output, sizes, states, progress)
     terminal.exit_if_failed(failed, len(references) - failed)
 
 
@@ -112,13 +125,9 @@ def fit(
 )
 @options.preset
 @options.scorers
-@click.option(
-    "--fitted",
-    type=options.PATH,
-    multiple=True,
-    metavar="DIR",
-    help="Learned measures for one of the scorers, from asrconf fit. May be repeated.",
-)
+@options.fitted
+@options.alignments
+@options.reverse_alignments
 @options.cache
 @options.device
 @options.float32
@@ -131,6 +140,8 @@ def score(
     preset: str | None,
     scorers: tuple[str, ...],
     fitted: tuple[Path, ...],
+    alignments: tuple[Path, ...],
+    reverse_alignments: tuple[Path, ...],
     cache: Path | None,
     device: str,
     float32: bool,
@@ -143,9 +154,10 @@ def score(
         raise InputError(f"give one -o for each of the {len(sources)} inputs")
     job = Job(tuple(choose_scorers(preset, scorers)), device, float32, cache, allow_commands)
     clips: dict[tuple[object, ...], dict[int, Utterance]] = {}
+    check_outputs(outputs, [*alignments, *reverse_alignments])
     for number, utterances in enumerate(_read(sources, outputs)):
-        for each in utterances:
-            key = (each.id, each.audio, each.start, each.end, each.channel)
+        for each in bitext.add_links(utterances, alignments, reverse_alignments):
+            key = (each.id, each.audio, each.start, each.end, each.channel, source_side(each).text)
             clips.setdefault(key, {})[number] = each
     chosen = list(clips.values())[shard]
     items, scored, done = [list(clip.values()) for clip in chosen], [Spool() for _ in outputs], 0

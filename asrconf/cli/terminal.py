@@ -11,7 +11,7 @@ import regex
 
 from asrconf import text
 from asrconf.selection import Summary, summarise
-from asrconf.transcript import Seconds, Utterance, Word
+from asrconf.transcript import Seconds, Utterance, Word, source_side
 
 # The exit status when some items of a corpus failed and the rest were written.
 SOME_FAILED = 3
@@ -69,19 +69,34 @@ def show_transcript(utterances: Iterable[Utterance], by_id: bool) -> None:
 
     width = max((len(label(utterance)) for utterance in utterances), default=0)
     for utterance in utterances:
-        words = utterance.words or ()
-        spaces = text.separators([word.text for word in words])
-        calibrated = bool(utterance.calibrated)
-        parts = [space + _marked(w, calibrated) for space, w in zip(spaces, words, strict=True)]
-        for gap in reversed(utterance.gaps):
-            mark = click.style(f"[missing: {harmless(gap.heard)}]", fg="yellow", bold=True)
-            parts.insert(gap.before, f" {mark}" if gap.before else f"{mark} ")
-        click.echo(f"{click.style(label(utterance).ljust(width), dim=True)}  {''.join(parts)}")
+        click.echo(f"{click.style(label(utterance).ljust(width), dim=True)}  {_line(utterance)}")
     summary = summarise(utterances)
     click.echo(f"\n{_advice(summary)}")
     if summary.gaps:
         places = "one place" if summary.gaps == 1 else f"{summary.gaps:,} places"
         click.echo(f"Speech seems to be missing from the transcript in {places}.")
+
+
+def show_translation(utterances: Iterable[Utterance]) -> None:
+    """Each source sentence above its translation. It goes through them four times."""
+    width = max(len(utterance.id) for utterance in utterances)
+    for each in utterances:
+        for label, side in ((each.id, source_side(each)), ("=", each)):
+            click.echo(f"{click.style(label.rjust(width), dim=True)}  {_line(side)}".rstrip())
+    source = summarise(map(source_side, utterances))
+    click.echo(f"\n{_advice(summarise(utterances))}")
+    click.echo(f"In the source, flagged {source.flagged:,} of {source.words:,} words.")
+
+
+def _line(utterance: Utterance) -> str:
+    words = utterance.words or ()
+    spaces = text.separators([word.text for word in words])
+    calibrated = bool(utterance.calibrated)
+    parts = [space + _marked(w, calibrated) for space, w in zip(spaces, words, strict=True)]
+    for gap in reversed(utterance.gaps):
+        mark = click.style(f"[missing: {harmless(gap.heard)}]", fg="yellow", bold=True)
+        parts.insert(gap.before, f" {mark}" if gap.before else f"{mark} ")
+    return "".join(parts)
 
 
 def _marked(word: Word, calibrated: bool) -> str:

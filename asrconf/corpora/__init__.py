@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from asrconf.corpora import an4, commonvoice, kaldi, librispeech
+from asrconf.corpora import an4, commonvoice, kaldi, librispeech, mlqe_pe, tatoeba
 from asrconf.transcript import Utterance
 
 # Each takes the corpus's folder and a split's name.
@@ -12,4 +12,6 @@ CORPORA: dict[str, Callable[[Path, str], list[Utterance]]] = {
     "commonvoice": commonvoice.read,
     "librispeech": librispeech.read,
     "speechocean762": kaldi.read,
+    "mlqe-pe": mlqe_pe.read,
+    "tatoeba": tatoeba.read,
 }

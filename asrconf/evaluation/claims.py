@@ -31,23 +31,31 @@ def verdicts(cells: Sequence[Cell], ladder: Sequence[str]) -> Iterator[Verdict]:
         plain, auto = (_grid(table, ladder, m) for m in ("posterior", "dec-auto-posterior"))
         if plain is None:
             continue
-        for claim, statistic, series in _statistics(plain, auto):
-            if np.isfinite(series[0]) and np.isfinite(series[1:]).any():
-                low, high = np.nanpercentile(series[1:], [2.5, 97.5]).tolist()
-                verdict = "holds" if low > 0 else "fails" if high < 0 else "too close to call"
-                yield Verdict(claim, subset, statistic, float(series[0]), low, high, verdict)
+        for claim, statistic, values in _statistics(plain, auto):
+            yield from judge(claim, subset, statistic, values)
+
+
+def series(cell: Cell, metric: str = METRIC) -> np.ndarray:
+    """The measured value first, then each resample's."""
+    return np.array([each.get(metric, np.nan) for each in (cell.ranking.metrics(), *cell.draws)])
+
+
+def judge(claim: str, subset: str, statistic: str, values: np.ndarray) -> Iterator[Verdict]:
+    """No verdict, for a statistic that is undefined."""
+    if np.isfinite(values[0]) and np.isfinite(values[1:]).any():
+        low, high = np.nanpercentile(values[1:], [2.5, 97.5]).tolist()
+        verdict = "holds" if low > 0 else "fails" if high < 0 else "too close to call"
+        yield Verdict(claim, subset, statistic, float(values[0]), low, high, verdict)
 
 
 def _grid(
     table: dict[tuple[str, str, str], Cell], ladder: Sequence[str], measure: str
 ) -> np.ndarray | None:
-    """[scorer, generator, 1 + draws]: the measured value first, then each resample's."""
+    """[scorer, generator, 1 + draws]."""
     keys = [(scorer, generator, measure) for scorer in ladder for generator in ladder]
     if len(ladder) < 2 or not all(key in table for key in keys):
         return None
-    series = [[table[key].ranking.metrics(), *table[key].draws] for key in keys]
-    values = np.array([[figures.get(METRIC, np.nan) for figures in each] for each in series])
-    return values.reshape(len(ladder), len(ladder), -1)
+    return np.array([series(table[key]) for key in keys]).reshape(len(ladder), len(ladder), -1)
 
 
 def _statistics(

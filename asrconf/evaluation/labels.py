@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 import jiwer
 from rapidfuzz.distance.Levenshtein import distance
 
-from asrconf import text
+from asrconf import linking, text
+from asrconf.formats.fields import Fields
 from asrconf.normalising import flatten, normalise
 from asrconf.transcript import Utterance, recording_name
 
@@ -19,6 +20,8 @@ class Labelled:
 
     utterances: list[Utterance] = field(default_factory=list)
     wrong: list[list[bool | None]] = field(default_factory=list)
+    wrong_source: list[list[bool | None]] = field(default_factory=list)  # of a translation
+    edited: list[bool] = field(default_factory=list)  # whether it differs from its reference
     # Normalised words by jiwer's verdict: equal, substitute, insert, delete.
     counts: Counter[str] = field(default_factory=Counter)
     no_reference: list[str] = field(default_factory=list)
@@ -64,12 +67,37 @@ def label(hypotheses: Sequence[Utterance], references: Sequence[Utterance]) -> L
         verdicts = iter(wrong)
         for hypothesis in group:
             result.utterances.append(hypothesis)
-            result.wrong.append(list(itertools.islice(verdicts, len(hypothesis.words or ()))))
+            own = list(itertools.islice(verdicts, len(hypothesis.words or ())))
+            tags = _tags(hypothesis, known[name])
+            result.wrong.append(tags[0] if tags else own)
+            result.wrong_source.append(tags[1] if tags else _carried(hypothesis, own))
+            differs = counts.total() > counts["equal"]
+            result.edited.append(hypothesis.text != known[name].text if tags else differs)
     return result
 
 
+def _tags(hypothesis: Utterance, reference: Utterance) -> list[list[bool | None]]:
+    """A reference's own verdicts on both sides, if they are for this very translation."""
+    if hypothesis.source is None:
+        return []
+    tags, words = Fields(reference.extras, reference.id).object("tags"), hypothesis.words or ()
+    if tags.get("words", list) != [word.text for word in words]:
+        return []
+    sides = {"wrong": words, "wrong_source": hypothesis.source}
+    return [[i in (tags.get(k, list) or ()) for i in range(len(side))] for k, side in sides.items()]
+
+
+def _carried(hypothesis: Utterance, wrong: Sequence[bool | None]) -> list[bool | None]:
+    """Without tags, a source word is wrong if attention links it to a wrong word."""
+    named = (v for k, v in hypothesis.links.items() if k.endswith(f":{linking.ATTENTION}"))
+    right = [None if each is None else not each for each in wrong]
+    least = linking.lowest(right, next(named, ()), len(hypothesis.source or ()))
+    return [None if each is None else not each for each in least]
+
+
 def _speech(utterance: Utterance) -> list[str]:
-    return text.speech([word.text for word in utterance.words or ()])
+    words = [word.text for word in utterance.words or ()]
+    return text.speech(words) if utterance.source is None else [*map(text.bare, words)]
 
 
 def _nearest_variants(reference: Utterance, written: Sequence[str], language: str) -> list[str]:

@@ -43,6 +43,7 @@ class Ranking:
         self.utterance = (renumbered if utterances is None else np.array(utterance, int))[order]
         self.utterances = len(present) if utterances is None else utterances
         self.is_probability = is_probability
+        self.pseudo_threshold: float | None = None
         self._steps = np.flatnonzero(np.diff(self.confidence, append=np.inf))
         if is_probability:
             p = self.confidence.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
@@ -64,6 +65,9 @@ class Ranking:
                 within = found[last] - self.wrong[last] * (checked[last] - budget)
                 values[f"found_at_{percent}"] = within / errors
                 values[f"ceiling_at_{percent}"] = min(budget / errors, 1.0)
+            if self.pseudo_threshold is not None:
+                flagged = weights * (self.confidence < self.pseudo_threshold)
+                values["f1_pseudo"] = 2 * (flagged * self.wrong).sum() / (flagged.sum() + errors)
             # From here on, words of equal confidence are flagged together.
             checked, found = checked[self._steps], found[self._steps]
             gained = np.diff(found, prepend=0)
@@ -80,6 +84,14 @@ class Ranking:
             excess = np.bincount(self._bins, weights * (self.confidence - 1 + self.wrong))
             values["ece"] = np.abs(excess).sum() / words
         return {name: float(value) for name, value in values.items()}
+
+    def best_threshold(self) -> float | None:
+        """Flagging the words below it gives the oracle F1."""
+        if not self.wrong.any():
+            return None
+        found = self.wrong.cumsum()[self._steps]
+        last = self._steps[(found / (self._steps + 1 + found[-1])).argmax()]
+        return float(np.append(self.confidence, np.inf)[last : last + 2].mean())
 
     def resamples(self, rounds: int | None = None) -> Iterator[dict[str, float]]:
         """Seeded, so that two rankings of the same words draw the same utterances."""

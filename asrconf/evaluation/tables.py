@@ -9,13 +9,25 @@ from dataclasses import asdict
 from typing import Any
 
 from asrconf.evaluation.claims import Verdict
-from asrconf.evaluation.matrix import MEASURES, Cell
+from asrconf.evaluation.matrix import WORDS, Cell
 from asrconf.evaluation.metrics import Estimate
+from asrconf.evaluation.report import COLUMNS
 from asrconf.evaluation.report import cell as figure
 
 VERSION = 1
 METRICS = ("found_at_10", "found_at_20", "ceiling_at_10", "ceiling_at_20", "ap", "auroc")
+F1 = {"f1_oracle": "oracle F1", "f1_pseudo": "pseudo-label F1"}
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+SPEECH_HEAD = (
+    "# The cross-model matrix\n\nRows are scorers and columns are generators. A cell gives the "
+    "percentage of errors found among the 10% / 20% least confident words (95% intervals).\n"
+)
+TRANSLATION_HEAD = """# Confidence in translations
+
+Found is the percentage of errors among the 10% or 20% least confident; brackets hold 95% intervals.
+A number after a measure is its bottleneck, where that is not the first one fitted. After `@` stands
+the alignment that carried a score to the source words.
+"""
 
 Record = dict[str, Any]
 Table = list[list[str]]
@@ -24,11 +36,12 @@ Table = list[list[str]]
 def record(cell: Cell) -> Record:
     """A metric that is undefined, as for a generator with no errors, is None."""
     fields: Record = {
-        key: getattr(cell, key) for key in ("subset", "scorer", "generator", "measure", "wer")
+        key: getattr(cell, key)
+        for key in ("subset", "level", "scorer", "generator", "measure", "wer")
     }
     fields |= {"words": len(cell.ranking.wrong), "wrong": int(cell.ranking.wrong.sum())}
     estimates = cell.estimates
-    for metric in METRICS:
+    for metric in (*METRICS, *F1):
         values = asdict(estimates[metric]).values() if metric in estimates else [None] * 3
         fields |= zip([metric, f"{metric}_low", f"{metric}_high"], values, strict=True)
     return fields
@@ -52,12 +65,18 @@ def as_csv(records: Sequence[Record]) -> str:
 
 
 def as_markdown(records: Sequence[Record], verdicts: Sequence[Verdict]) -> str:
-    parts = [
-        "# The cross-model matrix\n\nRows are scorers and columns are generators. A cell gives the "
-        "percentage of errors found among the 10% / 20% least confident words (95% intervals).\n"
-    ]
+    is_speech = records[0]["level"] == WORDS
+    parts = [SPEECH_HEAD if is_speech else TRANSLATION_HEAD]
     if verdicts:
-        rows = [["Claim", "Subset", "Statistic, at 20%", "Points", "Verdict"]]
+        rows = [
+            [
+                "Claim",
+                "Subset",
+                "Statistic, at 20%" if is_speech else "Statistic",
+                "Points",
+                "Verdict",
+            ]
+        ]
         for each in verdicts:
             points = figure("found_at_20", Estimate(each.value, each.low, each.high))
             rows.append([each.claim, each.subset, each.statistic, points, each.verdict])
@@ -91,10 +110,12 @@ def distinct(records: Iterable[Record], key: str) -> list[str]:
 
 def _tables(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
     for subset in distinct(records, "subset"):
-        for measure in MEASURES:
-            chosen = [r for r in records if (r["subset"], r["measure"]) == (subset, measure)]
-            if not chosen:
-                continue
+        own = [each for each in records if each["subset"] == subset]
+        if own[0]["level"] != WORDS:
+            yield from (_by_measure(own, generator) for generator in distinct(own, "generator"))
+            continue
+        for measure in distinct(own, "measure"):
+            chosen = [each for each in own if each["measure"] == measure]
             found = {(each["scorer"], each["generator"]): each for each in chosen}
             columns = {each["generator"]: each for each in chosen}
             rows = [["", *columns]]
@@ -106,13 +127,24 @@ def _tables(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
             yield f"{subset}: {measure}", rows
 
 
+def _by_measure(records: Sequence[Record], generator: str) -> tuple[str, Table]:
+    own = [each for each in records if each["generator"] == generator]
+    columns = {key: COLUMNS[key] for key in ("found_at_10", "found_at_20")} | F1 | {"ap": "AP"}
+    ceilings = [_percent(own[0][f"ceiling_at_{budget}"]) for budget in (10, 20)]
+    rows = [["Scorer", "Measure", *columns.values()], ["ceiling", "", *ceilings, "", "", ""]]
+    rows += [[r["scorer"], r["measure"], *(_figure(r, key) for key in columns)] for r in own]
+    return "{subset} of {generator}: {wrong:,} of {words:,} are wrong".format(**own[0]), rows
+
+
 def _found(each: Record) -> str:
     if each.get("found_at_10") is None:
         return "-"
-    return " / ".join(
-        figure(metric, Estimate(*(each[metric + end] for end in ("", "_low", "_high"))))
-        for metric in ("found_at_10", "found_at_20")
-    )
+    return " / ".join(_figure(each, metric) for metric in ("found_at_10", "found_at_20"))
+
+
+def _figure(each: Record, metric: str) -> str:
+    values = [each[metric + end] for end in ("", "_low", "_high")]
+    return figure(metric, None if values[0] is None else Estimate(*values))
 
 
 def _percent(share: float | None) -> str:

@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from asrconf.errors import InputError
+from asrconf.formats import pharaoh
 from asrconf.formats.fields import Fields, find_audio
 from asrconf.transcript import Gap, Utterance, Word, words_of
 
 VERSION = 1
 WORD_KEYS = ("text", "start", "end", "confidence", "flagged", "scores", "alternatives")
-OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel")
+OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel", "source_language")
 
 
 def claims(first: Fields) -> bool:
-    """A Whisper segment has an id as well, but that is a number."""
-    named = isinstance(first.values.get("id"), str) or first.has("version", "audio")
+    """A Whisper segment has an id as well, but that is a number and comes with a start."""
+    named = isinstance(first.values.get("id"), str) or (first.has("id") and not first.has("start"))
+    named |= first.has("version", "audio", "source")
     return named and not first.has("segments")
 
 
@@ -31,12 +33,10 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
     """Audio is looked for from `path`, if there is one."""
     if (version := fields.number("version") or VERSION) > VERSION:
         raise InputError(f"{fields.place}: has format version {version:g}; upgrade asrconf")
-    words = None
-    if fields.get("words", list) is not None:
-        words = read_words(fields, "words")
-    elif (line := fields.text("text")) is not None:
-        words = words_of(line)
-    audio = fields.text("audio")
+    words, audio = _words_or_line(fields, "words", "text"), fields.text("audio")
+    # Beside audio, other tools use this key to say where that came from.
+    source = None if audio else _words_or_line(fields, "source", "source")
+    links, sizes = fields.object("links"), (len(source or ()), len(words or ()))
     start, end = fields.times()
     return Utterance(
         fields.need("id"),
@@ -52,7 +52,17 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
         fields.text("recording"),
         fields.text("channel"),
         fields.object("extras").values,
+        source,
+        fields.text("source_language"),
+        {name: pharaoh.parse(links.need(name), sizes, fields.place) for name in links.values},
     )
+
+
+def _words_or_line(fields: Fields, key: str, line_key: str) -> tuple[Word, ...] | None:
+    is_line = key == line_key and isinstance(fields.values.get(key), str)
+    if not is_line and fields.get(key, list) is not None:
+        return read_words(fields, key)
+    return None if (line := fields.text(line_key)) is None else words_of(line)
 
 
 def read_words(fields: Fields, key: str) -> tuple[Word, ...]:
@@ -110,6 +120,9 @@ def to_record(utterance: Utterance) -> dict[str, Any]:
     record |= {key: value for key in OPTIONAL if (value := getattr(utterance, key)) is not None}
     record["words"] = None if utterance.words is None else [*map(_record, utterance.words)]
     record["gaps"] = [asdict(gap) | _times(gap) for gap in utterance.gaps]
+    if utterance.source is not None:
+        record["source"] = [*map(_record, utterance.source)]
+        record["links"] = {name: pharaoh.spell(links) for name, links in utterance.links.items()}
     return record | ({"extras": utterance.extras} if utterance.extras else {})
 
 

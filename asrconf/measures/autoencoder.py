@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from asrconf.measures.pooling import frames_to_rows
+from asrconf.measures.pooling import OnSource
 from asrconf.measures.posterior import posterior
 from asrconf.measures.states import States
 from asrconf.models.base import Trace
@@ -31,10 +31,10 @@ class Autoencoder(nn.Module):
 def fit(states: States, bottleneck: float) -> Autoencoder:
     """By squared error. `bottleneck` is a share of the states' width."""
     network = Autoencoder(states.width, max(1, round(bottleneck * states.width)))
-    mean = sum(block.double().sum(0) for block in states.blocks()) / states.count
+    mean = states.mean()
     centred = (block.double() - mean for block in states.blocks())
     variances, axes = torch.linalg.eigh(sum(block.T @ block for block in centred) / states.count)
-    mean, scale = torch.as_tensor(mean).float(), float(variances.mean().sqrt()) or 1.0
+    mean, scale = mean.float(), float(variances.mean().sqrt()) or 1.0
     with torch.no_grad():
         # Start as the principal components, in the sigmoid's straight part; that saves epochs.
         kept = network.narrow.out_features
@@ -70,8 +70,8 @@ def dec_auto_posterior(auto: nn.Module, trace: Trace) -> Tensor:
     return posterior(replace(trace, states=auto(trace.states)))
 
 
-def enc_auto(auto: nn.Module, trace: Trace) -> Tensor:
-    return frames_to_rows(trace, -(auto(trace.source) - trace.source).norm(dim=1))
+def enc_auto(auto: nn.Module, trace: Trace) -> OnSource:
+    return OnSource(-(auto(trace.source) - trace.source).norm(dim=1))
 
 
 def enc_auto_posterior(auto: nn.Module, trace: Trace) -> Tensor:

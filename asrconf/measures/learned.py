@@ -3,52 +3,74 @@
 import functools
 import hashlib
 import json
+import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import safetensors.torch
+from torch import nn
 
 from asrconf.errors import InputError
 from asrconf.files import parse_json, read_text, write_whole
-from asrconf.measures import Measure, autoencoder, neighbours
+from asrconf.measures import Measure, alignment, autoencoder, neighbours
 from asrconf.measures.states import States
 from asrconf.models.base import Model
 
 VERSION = 1
 MANIFEST = "measures.json"
-# Each file, with the states that it is fitted on and the measures that use it.
+# Each part, with the states that it is fitted on and the measures that use it. A size after the
+# name of a part's file, as in decoder-0.25.safetensors, goes after its measures' names too.
 PARTS: dict[str, tuple[str, list[Any]]] = {
     "decoder.safetensors": ("decoder", [autoencoder.dec_auto, autoencoder.dec_auto_posterior]),
     "encoder.safetensors": ("encoder", [autoencoder.enc_auto, autoencoder.enc_auto_posterior]),
     "encoder.ann": ("encoder", [neighbours.enc_distance]),
     "sentence.ann": ("sentence", [neighbours.enc_sentence_distance]),
+    "aligner.safetensors": ("encoder", [alignment.internal]),
 }
+_SIZE = re.compile(r"-[0-9.]+(?=\.[a-z]+$)")
 
 
-def fit(model: Model, states: Mapping[str, States], bottleneck: float, folder: Path) -> None:
+@dataclass(frozen=True)
+class Sizes:
+    bottlenecks: Sequence[float] = (0.5,)  # the first one's measures get the plain names
+    aligners: Sequence[int] = ()
+
+
+def fit(model: Model, states: Mapping[str, States], sizes: Sizes, folder: Path) -> None:
     """Nothing in the folder changes until all is fitted. The manifest comes last."""
     parts = {}
     with tempfile.TemporaryDirectory(prefix="asrconf-") as scratch:
-        for name, (kind, _) in PARTS.items():
-            path, source = Path(scratch, name), states[kind]
-            if path.suffix == ".ann":
-                neighbours.build(source, path)
-            else:
-                safetensors.torch.save_file(autoencoder.fit(source, bottleneck).state_dict(), path)
-            parts[name] = {"states": source.count, "width": source.width, "sha256": _digest([path])}
-        for name in PARTS:
-            with Path(scratch, name).open("rb") as file:
-                write_whole(folder / name, iter(functools.partial(file.read, 1 << 20), b""))
+        for name, network in _networks(states, sizes):
+            safetensors.torch.save_file(network.state_dict(), Path(scratch, name))
+        for kind in ("encoder", "sentence"):
+            neighbours.build(states[kind], Path(scratch, f"{kind}.ann"))
+        for path in sorted(Path(scratch).iterdir(), key=lambda path: (len(path.name), path)):
+            source = states[PARTS[_SIZE.sub("", path.name)][0]]
+            facts = {"states": source.count, "width": source.width, "sha256": _digest([path])}
+            parts[path.name] = facts
+            with path.open("rb") as file:
+                write_whole(folder / path.name, iter(functools.partial(file.read, 1 << 20), b""))
     manifest = {
         "version": VERSION,
         "model": model.name,
         "weights_sha256": _digest(model.weight_files),
-        "bottleneck": bottleneck,
+        "bottleneck": sizes.bottlenecks[0],
         "parts": parts,
     }
     write_whole(folder / MANIFEST, [json.dumps(manifest, indent=1)])
+
+
+def _networks(states: Mapping[str, States], sizes: Sizes) -> Iterator[tuple[str, nn.Module]]:
+    for number, share in enumerate(dict.fromkeys(sizes.bottlenecks)):
+        for kind in ("decoder", "encoder"):
+            size = f"-{share:.4f}".rstrip("0").rstrip(".") if number else ""
+            yield f"{kind}{size}.safetensors", autoencoder.fit(states[kind], share)
+    for hidden in dict.fromkeys(sizes.aligners):
+        network = alignment.fit(states["encoder"], states["decoder"], hidden)
+        yield f"aligner-{hidden}.safetensors", network
 
 
 def load(folder: Path, models: Sequence[Model]) -> tuple[Model, dict[str, Measure]]:
@@ -65,12 +87,13 @@ def load(folder: Path, models: Sequence[Model]) -> tuple[Model, dict[str, Measur
                 f"run asrconf fit for {models[0].name}"
             )
         measures: dict[str, Measure] = {}
-        for name, (_, functions) in PARTS.items():
-            part = _load_part(folder / name, manifest["parts"][name], owners[0])
-            measures |= {
-                f.__name__.replace("_", "-"): functools.partial(f, part) for f in functions
-            }
-    except (KeyError, TypeError) as error:
+        for name, facts in manifest["parts"].items():
+            functions, size = PARTS[_SIZE.sub("", name)][1], "".join(_SIZE.findall(name))
+            part = _load_part(folder / name, facts, owners[0])
+            for function in functions:
+                measure = function.__name__.replace("_", "-") + size
+                measures[measure] = functools.partial(function, part)
+    except (AttributeError, KeyError, TypeError) as error:
         raise InputError(f"{path}: not what asrconf fit writes ({error!r})") from None
     return owners[0], measures
 
@@ -82,7 +105,8 @@ def _load_part(path: Path, facts: Mapping[str, Any], model: Model) -> object:
     if path.suffix == ".ann":
         return neighbours.Index(path, facts["width"])
     weights = safetensors.torch.load(path.read_bytes())
-    network = autoencoder.Autoencoder(*weights["widen.weight"].shape)
+    kind = alignment.Aligner if path.name.startswith("aligner") else autoencoder.Autoencoder
+    network = kind(*weights["widen.weight"].shape)
     network.load_state_dict(weights)
     return network.requires_grad_(False).to(model.device)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from torch import Tensor
 
 from asrconf.errors import extra
-from asrconf.measures.pooling import frames_to_rows
+from asrconf.measures.pooling import OnSource
 from asrconf.measures.states import States
 from asrconf.models.base import Trace
 
@@ -39,12 +39,12 @@ def build(states: States, path: Path) -> None:
     index.save(str(path))
 
 
-def enc_distance(index: Index, trace: Trace) -> Tensor:
+def enc_distance(index: Index, trace: Trace) -> OnSource:
     # The search is slow, and the same for each transcript of a clip.
     known, key = trace.encoded.distances, (index, len(trace.source))
     if key not in known:
         known[key] = index.distances(trace.source)
-    return frames_to_rows(trace, -known[key])
+    return OnSource(-known[key])
 
 
 def enc_sentence_distance(index: Index, trace: Trace) -> Tensor:

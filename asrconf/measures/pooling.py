@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from torch import Tensor
 
@@ -15,14 +16,32 @@ POOLS: dict[str, Callable[[list[float]], float]] = {
 }
 
 
+@dataclass
+class OnSource:
+    """One value for each of the encoder's frames."""
+
+    frames: Tensor
+
+
 def pool(trace: Trace, values: Tensor, how: str = "min") -> list[float | None]:
     """A word that the scorer could not spell has no rows, and gets no value."""
     listed = values.tolist()
     return [POOLS[how]([listed[row] for row in rows]) if rows else None for rows in trace.rows]
 
 
+def pool_source(trace: Trace, values: Tensor) -> list[float | None]:
+    """The worst frame of each source word. Speech has none."""
+    listed = values.tolist()
+    return [min((listed[row] for row in rows), default=None) for rows in trace.source_rows]
+
+
 def frames_to_rows(trace: Trace, values: Tensor) -> Tensor:
-    """Give each word's rows the worst value of the frames in its time span."""
+    """Give each word's rows the worst value of the frames in its time span.
+
+    A translation's row takes the frame that it attends to most.
+    """
+    if trace.attention is not None:
+        return values[trace.attention.argmax(1)]
     rate = len(values) / trace.encoded.seconds
     pooled = values.new_full([len(trace.ids)], float(values.max()))
     for rows, span in zip(trace.rows, trace.spans, strict=True):

@@ -1,5 +1,6 @@
 """A model's states over a corpus, kept on disk so that memory does not grow with it."""
 
+import array
 import tempfile
 from collections.abc import Iterator
 
@@ -17,6 +18,7 @@ class States:
         self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self.limit = limit
         self.count = self.width = 0
+        self.edges = array.array("q", [0])  # the rows at which whole additions start and end
 
     def close(self) -> None:
         self._file.close()
@@ -31,11 +33,19 @@ class States:
         self._file.seek(0, 2)
         self._file.write(kept.half().cpu().numpy().tobytes())
         self.count, self.width = self.count + len(kept), states.shape[1]
+        if len(kept) == len(states):
+            self.edges.append(self.count)
 
     def read(self, first: int, rows: int) -> Tensor:
         self._file.seek(2 * first * self.width)
         values = np.frombuffer(self._file.read(2 * rows * self.width), np.float16)
         return torch.from_numpy(values.astype(np.float32)).view(-1, self.width)
+
+    def addition(self, number: int) -> Tensor:
+        return self.read(self.edges[number], self.edges[number + 1] - self.edges[number])
+
+    def mean(self) -> Tensor:
+        return torch.as_tensor(sum(block.double().sum(0) for block in self.blocks()) / self.count)
 
     def blocks(self) -> Iterator[Tensor]:
         return (self.read(first, BLOCK_ROWS) for first in range(0, self.count, BLOCK_ROWS))

@@ -13,6 +13,8 @@ FAMILIES = {
     "WhisperForConditionalGeneration": "whisper.Whisper",
     "ForCTC": "ctc.CTC",
     "ESPnetASRModel": "espnet.ESPnet",
+    "T5ForConditionalGeneration": "translation.Translator",
+    "MarianMTModel": "translation.Translator",
 }
 
 
@@ -27,8 +29,8 @@ def load(name: str, device: str = "auto", float32: bool = False) -> Model:
             architecture = "ESPnetASRModel"
         family = next((path for end, path in FAMILIES.items() if architecture.endswith(end)), None)
         if not family:
-            known = " or ".join(FAMILIES)
-            raise InputError(f"{name}: its config.json names {architecture}; asrconf needs {known}")
+            known = ", ".join(FAMILIES)
+            raise InputError(f"{name}: its config.json names {architecture}; asrconf takes {known}")
         module, _, class_name = family.partition(".")
         kind = getattr(importlib.import_module(f"{__name__}.{module}"), class_name)
         model: Model = kind(name, folder, place)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from torch import Tensor
 
-from asrconf.models.base import Model, Trace
+from asrconf.models.base import AnySource, Model, Trace
 
 PROPOSALS = 8
 LEAST_PROPOSAL = 1e-3
@@ -16,7 +16,7 @@ LEAST_PROPOSAL = 1e-3
 UNSEEN_TOKEN = -1.0
 
 
-class Autoregressive(Model):
+class Autoregressive(Model[AnySource]):
     @abstractmethod
     def _text(self, ids: list[int]) -> str:
         """What tokens spell."""
@@ -59,6 +59,12 @@ class Autoregressive(Model):
             ways = self._spellings(rival, ids) if rival else [[int(trace.ids[following])]]
             odds.append(float(np.logaddexp.reduce([*map(likelihood, ways)])) - sum(forced))
         return odds
+
+
+def rows_and_owners(owned: Sequence[Sequence[int]], tokens: int) -> list[tuple[int, int]]:
+    """A token that holds two words, as in Chinese, gets a row for each."""
+    pairs = [(row, word) for word, rows in enumerate(owned) for row in rows]
+    return sorted(pairs + [(row, -1) for row in set(range(tokens)) - {row for row, _ in pairs}])
 
 
 def _likely_tokens(log_probs: Tensor) -> list[list[int]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -16,14 +16,24 @@ from asrconf.models import hub
 from asrconf.transcript import Seconds, Span, Word
 
 
+class Sentence(NamedTuple):
+    words: tuple[str, ...]
+    language: str  # to translate it into
+
+
+Source = np.ndarray | Sentence  # the array is at most 30 s of 16 kHz audio
+AnySource = TypeVar("AnySource", bound=Source)
+
+
 @dataclass
 class Encoded:
     """A clip as one model heard it."""
 
     states: Tensor  # [frames, width]
-    seconds: Seconds
+    seconds: Seconds = 0.0
     language: str = "en"
     heard: tuple[Word, ...] = ()  # the model's own transcript, once generated
+    sentence: Sentence | None = None  # for a translation, whose frames are tokens
     stored: Path | None = None  # its file in a cache
     memo: Any = field(default=None, repr=False)  # work that a family shares between passes
     distances: dict[object, Tensor] = field(default_factory=dict, repr=False)  # and a measure
@@ -46,6 +56,9 @@ class Trace:
     encoded: Encoded
     source: Tensor  # [frames, width]: the encoder's states over the clip, without padding
     decode: Callable[[Tensor], Tensor]  # `states` again, from another `source`
+    # For a translation: the frames of each source word, and each row's attention to the frames.
+    source_rows: Sequence[Sequence[int]] = ()
+    attention: Tensor | None = None
 
     @cached_property
     def log_probs(self) -> Tensor:
@@ -65,11 +78,14 @@ class Trace:
         return rows
 
 
-class Model(ABC):
-    """A recogniser. Models exchange words, never tokens."""
+class Model(ABC, Generic[AnySource]):
+    """A recogniser or a translator. Models exchange words, never tokens."""
 
     # The languages that the model knows, or None if it does not say.
     languages: frozenset[str] | None = None
+    # Whether its source is a sentence, and then in which language if it says.
+    translates = False
+    source_language: str | None = None
     # Whether to pad each clip to the length the model was trained on, if it has one.
     full_window = False
     # CTC's share in a joint search, for a model that has one.
@@ -97,12 +113,12 @@ class Model(ABC):
         return (self.full_window, "int8") if self.quantised else self.full_window
 
     @abstractmethod
-    def encode(self, samples: np.ndarray) -> Encoded:
-        """Run the encoder over at most 30 s of 16 kHz audio."""
+    def encode(self, source: AnySource, /) -> Encoded:
+        """Run the encoder."""
 
-    def encode_batch(self, clips: Sequence[np.ndarray]) -> list[Encoded]:
+    def encode_batch(self, sources: Sequence[AnySource], /) -> list[Encoded]:
         """The same states as `encode` gives, from one pass if the family can mask its padding."""
-        return [self.encode(samples) for samples in clips]
+        return [self.encode(source) for source in sources]
 
     @abstractmethod
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
@@ -123,6 +139,9 @@ class Model(ABC):
     @abstractmethod
     def weigh(self, trace: Trace, word: int, rivals: Sequence[str]) -> list[float]:
         """The log-odds of each rival against the word in its place. An empty rival deletes it."""
+
+    def check_length(self, source: AnySource, texts: Sequence[Sequence[str]]) -> None:  # noqa: B027
+        """Refuse what the model has no room for. Audio is cut to fit instead."""
 
     def detect_language(self, encoded: Encoded) -> dict[str, float]:
         """The probability of each language, for a model that can tell."""

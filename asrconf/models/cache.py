@@ -6,33 +6,36 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import safetensors.torch
 
 from asrconf.audio import RATE
 from asrconf.files import write_whole
 from asrconf.models import gpu
-from asrconf.models.base import Encoded, Model
+from asrconf.models.base import Encoded, Model, Sentence, Source
 from asrconf.transcript import Word
 
 # Raise this when a model's encoding or decoding changes.
 VERSION = 1
 
 
-def encode(
-    model: Model, clips: Sequence[np.ndarray], folders: Sequence[Path | None]
-) -> list[Encoded]:
+def encode(model: Model, clips: Sequence[Source], folders: Sequence[Path | None]) -> list[Encoded]:
     """The model's encoding of each clip, remembered in its folder if it has one."""
     paths = [folder and _path(model, s, folder) for s, folder in zip(clips, folders, strict=True)]
     known = [bool(path and path.is_file()) for path in paths]
-    new = [samples for samples, is_known in zip(clips, known, strict=True) if not is_known]
-    # A CPU gains nothing from batches that would pay for their padding.
-    fresh = iter(gpu.encode(model, new)) if model.device.type == "cuda" else map(model.encode, new)
+    new = [source for source, is_known in zip(clips, known, strict=True) if not is_known]
+    if model.device.type == "cuda":
+        fresh = iter(gpu.encode(model, new))
+    else:
+        # On a CPU only sentences are short enough for a batch to repay its padding.
+        fresh = iter(model.encode_batch(new)) if model.translates else map(model.encode, new)
     batch = []
-    for samples, path, is_known in zip(clips, paths, known, strict=True):
+    for source, path, is_known in zip(clips, paths, known, strict=True):
         if path and is_known:
             states = safetensors.torch.load(path.read_bytes())["states"].to(model.device)
-            batch.append(Encoded(states, len(samples) / RATE, stored=path))
+            if isinstance(source, Sentence):
+                batch.append(Encoded(states, sentence=source, stored=path))
+            else:
+                batch.append(Encoded(states, len(source) / RATE, stored=path))
             continue
         batch.append(replace(next(fresh), stored=path))
         if path:
@@ -40,8 +43,9 @@ def encode(
     return batch
 
 
-def _path(model: Model, samples: np.ndarray, folder: Path) -> Path:
-    key = hashlib.sha256(samples.tobytes()).hexdigest()[:32]
+def _path(model: Model, source: Source, folder: Path) -> Path:
+    content = ascii(source).encode() if isinstance(source, Sentence) else source.tobytes()
+    key = hashlib.sha256(content).hexdigest()[:32]
     return folder / _fingerprint(model) / f"{key}.safetensors"
 
 

@@ -28,7 +28,7 @@ REACH_FRAMES = 6
 LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d"})
 
 
-class CTC(Model):
+class CTC(Model[np.ndarray]):
     synchronous = True
     trust = 0.3
 

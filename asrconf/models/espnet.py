@@ -31,7 +31,7 @@ WEIGHTS = ("model.safetensors", "valid.*.ave*.pth", "valid.*.best.pth", "latest.
 SHORTEST_SAMPLES = RATE // 4
 
 
-class ESPnet(Autoregressive):
+class ESPnet(Autoregressive[np.ndarray]):
     def __init__(self, name: str, folder: Path, device: torch.device) -> None:
         super().__init__(name, folder, device)
         place = folder / "config.yaml"

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-import numpy as np
 import torch
 
 from asrconf.errors import InputError
-from asrconf.models.base import Encoded, Model
+from asrconf.models.base import Encoded, Model, Source
 
 Given = TypeVar("Given")
 Result = TypeVar("Result")
 
 
-def encode(model: Model, clips: Sequence[np.ndarray]) -> list[Encoded]:
+def encode(model: Model, clips: Sequence[Source]) -> list[Encoded]:
     """In half precision, and again in full for a clip that overflows it."""
     with torch.autocast(model.device.type, torch.float16):
         batch = within_memory(model.encode_batch, clips)

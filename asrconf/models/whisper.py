@@ -13,7 +13,7 @@ from asrconf import text
 from asrconf.audio import RATE
 from asrconf.errors import InputError
 from asrconf.models import hub
-from asrconf.models.autoregressive import Autoregressive
+from asrconf.models.autoregressive import Autoregressive, rows_and_owners
 from asrconf.models.base import Encoded, Trace
 from asrconf.models.whisper_network import FRAME_SAMPLES, KeysValues, Memory, Network
 from asrconf.restyling import restyle
@@ -26,7 +26,7 @@ LOOP_TOKENS = 24
 UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km", "bo"}
 
 
-class Whisper(Autoregressive):
+class Whisper(Autoregressive[np.ndarray]):
     quantisable = True
     network: Network
 
@@ -136,10 +136,7 @@ class Whisper(Autoregressive):
         spans: list[Span | None] = [
             (float(edges[rows[0]]), float(edges[rows[-1] + 1])) if rows else None for rows in owned
         ]
-        # A token that holds two words, as in Chinese, gets a row for each.
-        pairs = [(row, word) for word, rows in enumerate(owned) for row in rows]
-        pairs += [(row, -1) for row in set(range(len(ids))) - {row for row, _ in pairs}]
-        rows, owners = self._tensor(sorted(pairs)).T
+        rows, owners = self._tensor(rows_and_owners(owned, len(ids))).T
 
         def decode(source: Tensor) -> Tensor:
             padded = torch.cat([source, encoded.states[len(source) :]])

@@ -58,8 +58,14 @@ class Trainer:
 
     def run(self) -> dict[str, torch.Tensor]:
         """Train to the end, and return the averaged weights."""
-        config, progress = self.config, self.progress
         torch.set_flush_denormal(True)  # sharp attention makes many, and CPUs are slow with them
+        try:
+            return self._epochs()
+        finally:
+            torch.set_flush_denormal(False)
+
+    def _epochs(self) -> dict[str, torch.Tensor]:
+        config, progress = self.config, self.progress
         if progress.epoch or progress.step:
             log.info("Resuming in epoch %d", progress.epoch + 1)
         while progress.epoch < config.epochs:

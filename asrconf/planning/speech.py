@@ -1,43 +1,47 @@
 """Turning a recording and its transcripts into pieces of audio, each with its words."""
 
 import functools
+import itertools
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from asrconf import hearing, lexicon, segmenting, text
+from asrconf import hearing, lexicon, segmenting, surplus, text
 from asrconf.audio import Recording
+from asrconf.merging import merge
 from asrconf.models.base import Model
 from asrconf.normalising import fold, readings
 from asrconf.parallel import parallel_map
-from asrconf.transcript import Utterance, Word
+from asrconf.planning.base import Piece, Plan
+from asrconf.transcript import Gap, Span, Utterance, Word, shift
 
 # About this share of the work on a long recording goes to the first hearing.
 SKIMMING_SHARE = 0.6
 
 
-@dataclass
-class Piece(hearing.Clip):
-    """A clip with, for each transcript, its words there by index and what was measured."""
+class SpeechPiece(Piece):
+    def fed(self, words: Sequence[Word]) -> list[str]:
+        return speech(words, self.language)
 
-    shares: list[dict[int, str]] = field(default_factory=list)
-    transcribe: bool = False  # whether some transcript has yet to be made
-    heard: dict[Model, tuple[Word, ...]] = field(default_factory=dict)
-    measured: list[Any] = field(default_factory=list)
+    def listen(self, heard: hearing.Hearing) -> None:
+        """A gap needs times, which cost the first model a pass unless another one has them."""
+        super().listen(heard)
+        if not heard or self.transcribe or any(model.synchronous for model in heard):
+            return
+        model, encoded = next(iter(heard.items()))
+        own, texts = {model: encoded.heard}, {tuple(share.values()) for share in self.shares}
+        if any(surplus.gaps(words, own, encoded.language) for words in texts):
+            spans = model.force(encoded, [word.text for word in encoded.heard]).spans
+            pairs = zip(encoded.heard, spans, strict=True)
+            self.heard[model] = tuple(
+                replace(w, start=s[0], end=s[1]) if s else w for w, s in pairs
+            )
 
-    @property
-    def transcript(self) -> tuple[Word, ...]:
-        """What the first model heard."""
-        return next(iter(self.heard.values()), ())
 
-
-class Plan:
-    """The work for one span of audio and one or more transcripts of it."""
-
+class SpeechPlan(Plan):
     def __init__(
         self,
         versions: Sequence[Utterance],
@@ -47,7 +51,6 @@ class Plan:
         progress: Callable[[float], None],
     ) -> None:
         """`progress` takes the share of this plan's work that is done."""
-        self.done = 0.0
         first = versions[0]
         self.versions = versions
         self.speech = [speech(version.words or (), version.language) for version in versions]
@@ -64,9 +67,11 @@ class Plan:
         language = first.language or ("en" if lexicon.looks_english(self.speech[0]) else None)
         transcribe = any(version.words is None for version in versions)
         self.pieces = [
-            Piece(recording, *span, channel, language, cache, [{} for _ in versions], transcribe)
+            SpeechPiece(functools.partial(_read, recording, span, channel), language, cache, *span)
             for span in spans
         ]
+        for piece in self.pieces:
+            piece.shares, piece.transcribe = [{} for _ in versions], transcribe
         if whole:
             self.pieces[0].shares = [
                 {index: word for index, word in enumerate(words) if word} for words in self.speech
@@ -96,9 +101,42 @@ class Plan:
                 if place is not None:
                     self.pieces[place].shares[version][index] = words[index]
 
+    def scored(self, version: int) -> Utterance:
+        utterance = replace(self.versions[version], language=self.pieces[0].language)
+        spoken, by_us = self.speech[version], utterance.words is None
+        if by_us:
+            utterance = self.transcribed(version)
+            spoken = [word for piece in self.pieces for word in piece.fed(piece.transcript)]
+        measured: dict[int, Word] = {}
+        count = itertools.count()
+        for piece in self.pieces:
+            if piece.measured and (found := piece.measured[-1 if by_us else version]):
+                indexes = [next(count) for _ in found.words] if by_us else piece.shares[version]
+                pairs = zip(indexes, found.words, strict=True)
+                measured |= {index: shift(word, piece.start) for index, word in pairs}
+        return replace(merge(utterance, spoken, measured, self.span), gaps=self._gaps(spoken))
+
+    def _gaps(self, spoken: Sequence[str]) -> tuple[Gap, ...]:
+        heard: dict[Model, list[Word]] = {}
+        for piece in self.pieces:
+            for model, words in piece.heard.items():
+                # With no times of its own, a word is somewhere in its piece.
+                heard.setdefault(model, []).extend(
+                    Word(w.text, piece.start, piece.end, w.confidence)
+                    if w.start is None
+                    else shift(w, piece.start)
+                    for w in words
+                )
+        return tuple(surplus.gaps(spoken, heard, self.pieces[0].language or "en")) if heard else ()
+
     def close(self) -> None:
         if self._scratch:
             self._scratch.cleanup()
+
+
+def _read(recording: Recording, span: Span, channel: int | None) -> np.ndarray | None:
+    samples = recording.read(*span, channel)
+    return None if segmenting.is_silent(samples) else samples
 
 
 def speech(words: Sequence[Word], language: str | None) -> list[str]:

@@ -1,0 +1,91 @@
+"""`asrconf flag-translation`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from asrconf import bitext, formats, presets, translations
+from asrconf.cli import options, running, terminal
+from asrconf.errors import InputError
+from asrconf.files import check_outputs
+from asrconf.jobs import Job
+from asrconf.journal import Spool
+from asrconf.rating import warn_of_calibration
+from asrconf.selection import check_choice
+
+
+@click.command(short_help="Mark the doubtful words of a translation and its source.")
+@click.argument("source", type=options.PATH)
+@click.argument("translation", type=options.PATH, required=False)
+@click.option(
+    "-o",
+    "--output",
+    "paths",
+    type=options.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Also write the result: .jsonl for all of it, or .txt or .csv for the translation.",
+)
+@options.threshold
+@options.budget
+@click.option(
+    "--scorer",
+    "scorers",
+    multiple=True,
+    metavar="MODEL",
+    help=f"A T5 or Marian model. Default: {presets.TRANSLATOR}. May be repeated.",
+)
+@options.calibrator
+@options.fitted
+@options.alignments
+@options.reverse_alignments
+@click.option("--language", metavar="CODE", help="Of the translation. Default: detect it.")
+@options.device
+@options.cluster
+def flag_translation(
+    source: Path,
+    translation: Path | None,
+    paths: tuple[Path, ...],
+    threshold: float | None,
+    budget: float | None,
+    scorers: tuple[str, ...],
+    calibrator: Path | None,
+    fitted: tuple[Path, ...],
+    alignments: tuple[Path, ...],
+    reverse_alignments: tuple[Path, ...],
+    language: str | None,
+    device: str,
+    cluster: str | None,
+) -> None:
+    """Mark the doubtful words of a translation, and the source words behind them.
+
+    Both files hold a sentence a line. With no TRANSLATION, the scorer translates first. Unless
+    told otherwise, it flags the words that are less than 60% likely to be right.
+    """
+    check_choice(threshold, budget)
+    given = bitext.add_links(bitext.read(source, translation), alignments, reverse_alignments)
+    check_outputs(paths, [source, translation, calibrator, *alignments, *reverse_alignments])
+    for path in paths:
+        if not path.name.lower().endswith((".jsonl", ".txt", ".csv", ".tsv")):
+            raise InputError(f"{path}: end the name in .jsonl, .txt, .csv or .tsv")
+    if not scorers and not calibrator:
+        scorers = (presets.TRANSLATOR,)
+    names, fusion = presets.choose(None, scorers, calibrator)
+    language = language or bitext.detect_language(given)
+    job = Job(tuple(names), device, language=language, fitted=fitted)
+    items = [[replace(each, language=language)] for each in given]
+    if not cluster and not job.scorer.models[0].translates:
+        raise InputError(f"{names[0]}: hears audio; give a scorer such as {presets.TRANSLATOR}")
+    with running.start(job, cluster, paths) as run:
+        with terminal.progress("Scoring") as progress:
+            rated = Spool(translations.rate(given, run(items, progress), fusion, source))
+        flagged = Spool(translations.select_both(rated, threshold, budget))
+        done = [each.language or "" for each in flagged if each.calibrated is not None]
+        warn_of_calibration(fusion, set(done))
+        try:
+            terminal.show_translation(flagged)
+        finally:
+            for path in paths:
+                formats.write(path, flagged)
+    terminal.exit_if_failed(len(given) - len(done), len(done))

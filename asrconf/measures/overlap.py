@@ -1,0 +1,34 @@
+"""Whether a translation's word stands anywhere in another sentence, since word order is free."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Indel
+from torch import Tensor
+
+from asrconf import text
+from asrconf.models.base import Trace
+from asrconf.normalising import fold
+
+
+def overlap(trace: Trace) -> Tensor:
+    """The share of letters in common with the nearest word of the scorer's own translation."""
+    return _likeness(trace, [word.text for word in trace.encoded.heard])
+
+
+def copied(trace: Trace) -> Tensor:
+    """The same for the source. A copied word is a name, or was left untranslated."""
+    return _likeness(trace, trace.encoded.sentence.words if trace.encoded.sentence else ())
+
+
+def _likeness(trace: Trace, others: Sequence[str]) -> Tensor:
+    theirs = {_plain(word) for word in others} | {mark for word in others for mark in word[-1:]}
+    values = [
+        max((Indel.normalized_similarity(word, other) for other in theirs), default=0.0)
+        for word in map(_plain, trace.words)
+    ]
+    # The last value serves the rows that no word owns.
+    return trace.states.new_tensor([*values, 1.0])[trace.owners]
+
+
+def _plain(word: str) -> str:
+    return fold(text.bare(word) or word)
