@@ -2,8 +2,7 @@
 # Measures the default preset on long recordings, other styles and other languages.
 #
 #   --data DIR          holds commonvoice/<language>/ and librispeech/
-#   --transcripts FILE  whisper-base's, of Common Voice test, as recipes/commonvoice/run.sh leaves
-#                       them. Default: transcribe here
+#   --transcripts FILE  whisper-base's, of Common Voice test. Default: transcribe here
 #   --out DIR           default: exp/robustness
 #   --stage N           start at: 1 clips, 2 joined, 3 languages, 4 planted, 5 report
 #   --stop-stage N      stop after it. Stage 4 is timed, and needs an idle machine
@@ -27,7 +26,7 @@ if stage 1 clips; then
   list en "$out/clips"
   if [[ ! $transcripts ]]; then
     transcripts=$out/clips/whisper-base.jsonl
-    step asrconf transcribe "$out/clips/reference.jsonl" --full-window --float32 -o "$transcripts"
+    step asrconf transcribe "$out/clips/reference.jsonl" --cache "$out/cache" -o "$transcripts"
   fi
   styles=()
   for style in written capitals unpunctuated; do
