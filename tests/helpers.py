@@ -2,6 +2,7 @@ import json
 
 import av
 import numpy as np
+import pytest
 
 from asrconf.audio import RATE
 
@@ -25,6 +26,15 @@ def write_lines(path, records):
 
 def read_lines(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def nearly(value):
+    """Equals the same JSON but for the last digits, which move with the processor and the batch."""
+    if isinstance(value, dict):
+        return {key: nearly(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [nearly(each) for each in value]
+    return pytest.approx(value, rel=1e-3, abs=2e-4) if isinstance(value, float) else value
 
 
 def words(utterances):

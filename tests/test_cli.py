@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 import torch
-from helpers import read_lines, write_lines
+from helpers import nearly, read_lines, write_lines
 
 from asrconf import hearing
 from asrconf.models.whisper import Whisper
@@ -88,8 +88,8 @@ def test_score_encodes_a_clip_once_for_all_transcripts(run, talk, tiny, tmp_path
     )
     assert len(calls) == 1
     run("score", "b.jsonl", "-o", "e.jsonl", "--scorer", tiny["whisper"])
-    assert read_lines(tmp_path / "c.jsonl") != read_lines(tmp_path / "d.jsonl")
-    assert read_lines(tmp_path / "d.jsonl") == read_lines(tmp_path / "e.jsonl")
+    assert read_lines(tmp_path / "c.jsonl") != nearly(read_lines(tmp_path / "d.jsonl"))
+    assert read_lines(tmp_path / "d.jsonl") == nearly(read_lines(tmp_path / "e.jsonl"))
 
 
 @pytest.mark.parametrize(

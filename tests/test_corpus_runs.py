@@ -9,7 +9,7 @@ import time
 
 import distributed
 import pytest
-from helpers import read_lines, write_lines
+from helpers import nearly, read_lines, write_lines
 
 from asrconf.planning.speech import SpeechPlan
 
@@ -47,7 +47,7 @@ def test_a_killed_run_goes_on(run, flag, scored, tmp_path):
     assert "30 of 72 items are done" in run(*flag, "-o", "a.jsonl").err
     assert scored[31:] == [str(number) for number in range(30, 72)]
     run(*flag, "-o", "b.jsonl")
-    assert (tmp_path / "a.jsonl").read_text() == (tmp_path / "b.jsonl").read_text()
+    assert read_lines(tmp_path / "a.jsonl") == nearly(read_lines(tmp_path / "b.jsonl"))
     assert not list(tmp_path.glob(".*"))
 
 
@@ -66,7 +66,7 @@ def test_a_changed_run_starts_afresh(run, flag, scored, tmp_path, change):
 def test_shards_add_up(run, flag, tmp_path):
     for name, shard in {"a": "1/1", "b": "2/3"}.items():
         run(*flag, "--shard", shard, "-o", f"{name}.jsonl")
-    assert read_lines(tmp_path / "b.jsonl") == read_lines(tmp_path / "a.jsonl")[1::3]
+    assert read_lines(tmp_path / "b.jsonl") == nearly(read_lines(tmp_path / "a.jsonl")[1::3])
 
 
 def test_a_cluster_that_loses_a_worker(run, flag, tmp_path):
@@ -88,7 +88,7 @@ def test_a_cluster_that_loses_a_worker(run, flag, tmp_path):
             assert command.wait(200) == 0
         finally:
             command.kill()
-    assert (tmp_path / "a.jsonl").read_text() == (tmp_path / "alone.jsonl").read_text()
+    assert read_lines(tmp_path / "a.jsonl") == nearly(read_lines(tmp_path / "alone.jsonl"))
 
 
 def test_an_address_that_is_none(refused, flag):
