@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from asrconf.audio import RATE, Recording
 from asrconf.matching import anchors, keys, match
@@ -14,6 +15,12 @@ SHORTEST_PIECE: Seconds = 4.0
 LONGEST_PIECE: Seconds = 15.0
 FRAME: Seconds = 0.02
 PAUSE_FRAMES = 15
+VOICE_HERTZ = (200, 3000)
+# A long pause lies this far below the loudest sound within reach, on each side.
+LONG_PAUSE_FRAMES = 30
+LONG_PAUSE_DECIBELS = 20
+REACH_FRAMES = 100
+SHORTEST_TURN: Seconds = 2.0
 # Fast speech has about 20 letters a second.
 MOST_LETTERS_PER_SECOND = 30
 # A transcript's own times count if they are mostly this near to those of the words we heard.
@@ -23,16 +30,58 @@ ROUGH_TIME: Seconds = 2.0
 def cut(
     recording: Recording, start: Seconds, end: Seconds, channel: int | None = None
 ) -> list[Span]:
-    """Pieces that cover the span and meet in its quietest pauses."""
+    """Pieces that cover the span and meet in pauses.
+
+    Speakers change in long pauses, and wav2vec2 hears two in one piece worse than each alone.
+    """
     edges = [start]
-    while end - edges[-1] > LONGEST_UNCUT:
-        first = edges[-1] + SHORTEST_PIECE
-        levels = _levels(recording.read(first, edges[-1] + LONGEST_PIECE, channel), FRAME)
-        quiet = np.convolve(levels, np.hanning(PAUSE_FRAMES + 2)[1:-1], "valid")
-        # The last of equals, so that digital silence makes long pieces.
-        frame = len(quiet) - 1 - int(quiet[::-1].argmin())
-        edges.append(first + (frame + PAUSE_FRAMES / 2) * FRAME)
+    while end - start > LONGEST_UNCUT:
+        ahead = recording.read(edges[-1], min(edges[-1] + LONGEST_UNCUT, end), channel)
+        levels = _voice_levels(ahead)
+        if pause := _long_pause(levels):
+            edges.append(edges[-1] + pause)
+        elif end - edges[-1] > LONGEST_UNCUT:
+            edges.append(edges[-1] + _quietest_moment(levels))
+        else:
+            break
     return list(zip(edges, [*edges[1:], end], strict=True))
+
+
+def _long_pause(levels: np.ndarray) -> Seconds | None:
+    """The quietest moment of the first long pause that leaves a turn on each side."""
+
+    def loudest(first: int, count: int) -> np.ndarray:
+        """For each frame, among the `count` frames that start `first` after it."""
+        windows = sliding_window_view(np.pad(smooth, margin, constant_values=-np.inf), count)
+        return windows[margin + first :][: len(smooth)].max(1)
+
+    half, margin = LONG_PAUSE_FRAMES // 2, REACH_FRAMES + LONG_PAUSE_FRAMES
+    smooth = np.convolve(np.pad(levels, 2, "edge"), np.ones(5) / 5, "valid")
+    inside = loudest(-half, LONG_PAUSE_FRAMES)
+    sides = np.minimum(loudest(-half - REACH_FRAMES, REACH_FRAMES), loudest(half, REACH_FRAMES))
+    times = np.arange(len(smooth)) * FRAME
+    allowed = (times >= SHORTEST_TURN) & (times <= min(times[-1] - SHORTEST_TURN, LONGEST_PIECE))
+    pauses = np.flatnonzero(allowed & (sides - inside > LONG_PAUSE_DECIBELS))
+    if not len(pauses):
+        return None
+    first = pauses[pauses - pauses[0] == np.arange(len(pauses))]
+    return float(times[first[inside[first].argmin()]])
+
+
+def _quietest_moment(levels: np.ndarray) -> Seconds:
+    allowed = levels[round(SHORTEST_PIECE / FRAME) : round(LONGEST_PIECE / FRAME)]
+    quiet = np.convolve(allowed, np.hanning(PAUSE_FRAMES + 2)[1:-1], "valid")
+    # The last of equals, so that digital silence makes long pieces.
+    frame = len(quiet) - 1 - int(quiet[::-1].argmin())
+    return SHORTEST_PIECE + (frame + PAUSE_FRAMES / 2) * FRAME
+
+
+def _voice_levels(samples: np.ndarray) -> np.ndarray:
+    """Decibels by frame in the band of vowels, beside which no hiss makes speech seem a pause."""
+    width = round(FRAME * RATE)
+    frames = samples[: len(samples) // width * width].reshape(-1, width) * np.hanning(width)
+    low, high = (round(hertz * FRAME) for hertz in VOICE_HERTZ)
+    return 10 * np.log10((np.abs(np.fft.rfft(frames)[:, low:high]) ** 2).mean(1) + 1e-8)
 
 
 def is_silent(samples: np.ndarray) -> bool:

@@ -18,6 +18,12 @@ def place(line, heard=HEARD):
     return segmenting.place(line.split(), PIECES, [*map(words_of, heard)], "en")
 
 
+@pytest.fixture(scope="module")
+def talk(tmp_path_factory, sample):
+    parts = [np.pad(sample.samples, (0, pause * RATE)) for pause in (0, 1, 25, 3, 0)]
+    return Recording(write_audio(tmp_path_factory.mktemp("talk") / "a.wav", np.concatenate(parts)))
+
+
 def test_cuts_fall_in_pauses(tmp_path):
     noise = np.random.default_rng(0).normal(0, 0.1, 40 * RATE)
     for start in (9, 21):
@@ -25,6 +31,32 @@ def test_cuts_fall_in_pauses(tmp_path):
     pieces = segmenting.cut(Recording(write_audio(tmp_path / "a.wav", noise)), 0, 40)
     edges = list(itertools.chain(*pieces))
     assert edges == pytest.approx([0, 9.2, 9.2, 21.2, 21.2, 40], abs=0.1)
+
+
+def test_each_long_pause_ends_a_piece(tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.1, 22 * RATE)
+    for start in (3, 8, 17):
+        noise[start * RATE : (start + 1) * RATE] *= 0.01
+    recording = Recording(write_audio(tmp_path / "a.wav", noise))
+    starts = [start for start, _ in segmenting.cut(recording, 0, 22)]
+    assert starts == pytest.approx([0, 3.5, 8.5, 17.5], abs=0.3)
+    assert segmenting.cut(recording, 0, 20) == [(0, 20)]
+
+
+def test_speech_between_loud_hisses_is_no_pause(tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.002, 21 * RATE)
+    for start in (2.5, 4):
+        noise[int(start * RATE) :][:2000] += 0.5 * np.hanning(2000) * np.sin(np.arange(2000) * 2.5)
+    pieces = segmenting.cut(Recording(write_audio(tmp_path / "a.wav", noise)), 0, 21)
+    assert pieces[0][1] >= segmenting.SHORTEST_PIECE
+
+
+@given(st.floats(0, 5), st.floats(0.001, 60))
+def test_pieces_cover_any_span(talk, start, seconds):
+    pieces = segmenting.cut(talk, start, start + seconds)
+    assert (pieces[0][0], pieces[-1][1]) == (start, start + seconds)
+    assert all(one[1] == other[0] for one, other in itertools.pairwise(pieces))
+    assert all(min(seconds, 1.9) - 1e-6 <= end - begin <= 20 + 1e-6 for begin, end in pieces)
 
 
 def test_silence_and_steady_noise_but_not_quiet_or_noisy_speech(sample):
