@@ -11,6 +11,8 @@ import warnings
 import torch
 from torch import Tensor, nn
 
+from asrconf.parallel import parallel_map
+
 # Without VNNI instructions, pairs of products are summed in 16 bits, which full-range weights
 # would overflow. Inputs have the outliers, so they keep all 8 bits, less room for rounding.
 WEIGHT_LEVELS = 63
@@ -55,9 +57,8 @@ class Linear(nn.Module):
     def _pack(self, levels: Tensor) -> object:
         if not self.fbgemm:
             return torch.ops.onednn.qlinear_prepack(levels, None)
-        with warnings.catch_warnings(action="ignore"):  # torch means to drop these tensors
-            joined = torch._make_per_channel_quantized_tensor(levels, self.steps, self.zeros, 0)
-            return torch.ops.quantized.linear_prepack(joined, None)
+        joined = torch._make_per_channel_quantized_tensor(levels, self.steps, self.zeros, 0)
+        return torch.ops.quantized.linear_prepack(joined, None)
 
     def _multiply(self, rounded: Tensor) -> Tensor:
         if self.fbgemm:
@@ -76,7 +77,8 @@ def is_available(fbgemm: bool = False) -> bool:
         return False
     try:
         unit = torch.eye(2)
-        return bool(Linear(unit, None, fbgemm)(unit).allclose(unit, atol=0.01))
+        with warnings.catch_warnings(action="ignore"):  # torch means to drop FBGEMM's tensors
+            return bool(Linear(unit, None, fbgemm)(unit).allclose(unit, atol=0.01))
     except (AttributeError, RuntimeError):
         return False
 
@@ -86,11 +88,20 @@ def convert(network: nn.Module) -> None:
     # Without VNNI, oneDNN packs the weights anew for each product, which a decoder's few rows
     # do not repay.
     repacks = not getattr(torch.cpu, "_is_vnni_supported", bool)() and is_available(fbgemm=True)
-    for path, module in list(network.named_modules()):
-        fbgemm = repacks and "decoder" in path.split(".")
-        for name, child in module.named_children():
-            if isinstance(child, nn.Linear) and min(child.weight.shape) >= NARROWEST:
-                setattr(module, name, Linear(child.weight, child.bias, fbgemm))
+
+    def rounded(path: str) -> Linear:
+        layer = network.get_submodule(path)
+        assert isinstance(layer, nn.Linear)
+        return Linear(layer.weight, layer.bias, repacks and "decoder" in path.split("."))
+
+    wide = [
+        path
+        for path, layer in network.named_modules()
+        if isinstance(layer, nn.Linear) and min(layer.weight.shape) >= NARROWEST
+    ]
+    with warnings.catch_warnings(action="ignore"):
+        for path, layer in zip(wide, parallel_map(rounded, wide), strict=True):
+            network.set_submodule(path, layer)
     # What is left still lies in the weights' file, and would keep all of that in memory.
     for parameter in network.parameters():
         parameter.data = parameter.data.clone()
