@@ -63,6 +63,8 @@ def _read_references(path: Path, hypotheses: list[Utterance]) -> list[Utterance]
     if path.is_dir() or path.name == "text":
         return read_keyed(path / "text" if path.is_dir() else path)
     lines = formats.read(path)
+    if any(line.audio for line in lines):
+        return lines
     recordings = {recording_name(hypothesis) for hypothesis in hypotheses}
     if formats.is_plain(path):
         names = recordings | {hypothesis.id for hypothesis in hypotheses}
@@ -73,7 +75,7 @@ def _read_references(path: Path, hypotheses: list[Utterance]) -> list[Utterance]
         return [_joined(recordings.pop(), lines)]
     # Subtitles and engines' files are of one recording, whatever they are called.
     if len(recordings) == 1 and all(
-        line.recording == path.stem and not line.audio and not line.channel for line in lines
+        line.recording == path.stem and not line.channel for line in lines
     ):
         return [_joined(recordings.pop(), lines)]
     return lines

@@ -155,6 +155,7 @@ def test_native_round_trip(tmp_path, spelling, confidence, score):
     word = Word(spelling, 0.5, 1.25, confidence, True, {"m:posterior": score}, (spelling,), "loop")
     utterance = Utterance("a", (word,), "/no/a.wav", 0.0, 2.0, confidence, True, "s", "en")
     more = {"gaps": (Gap(1.5, 2, spelling, 1),), "channel": "B", "extras": {"a": [spelling]}}
+    more["extras"]["long"] = 10**30 + 1
     utterances = [replace(utterance, **more), replace(utterance, id="b", words=None)]
     formats.write(tmp_path / "a.jsonl", utterances)
     assert formats.read(tmp_path / "a.jsonl") == utterances

@@ -44,13 +44,14 @@ def label(hypotheses: Sequence[Utterance], references: Sequence[Utterance]) -> L
     known = {reference.id: reference for reference in references if reference.words is not None}
     # NIST's files do not keep to one case.
     spelled = {name.lower(): name for name in known}
+
+    def find(name: str) -> str | None:
+        return name if name in known else spelled.get(name.lower())
+
     groups: dict[str, list[Utterance]] = defaultdict(list)
     result = Labelled()
     for hypothesis in hypotheses:
-        names = [hypothesis.id, recording_name(hypothesis)]
-        name = next(
-            filter(None, (n if n in known else spelled.get(n.lower()) for n in names)), None
-        )
+        name = find(hypothesis.id) or find(recording_name(hypothesis))
         if name is None:
             result.no_reference.append(hypothesis.id)
         else:
@@ -89,9 +90,11 @@ def _tags(hypothesis: Utterance, reference: Utterance) -> list[list[bool | None]
 
 def _carried(hypothesis: Utterance, wrong: Sequence[bool | None]) -> list[bool | None]:
     """Without tags, a source word is wrong if attention links it to a wrong word."""
+    if not hypothesis.source:
+        return []
     named = (v for k, v in hypothesis.links.items() if k.endswith(f":{linking.ATTENTION}"))
     right = [None if each is None else not each for each in wrong]
-    least = linking.lowest(right, next(named, ()), len(hypothesis.source or ()))
+    least = linking.lowest(right, next(named, ()), len(hypothesis.source))
     return [None if each is None else not each for each in least]
 
 

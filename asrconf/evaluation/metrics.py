@@ -38,7 +38,7 @@ class Ranking:
         # Among equals the right words come first, so that ties do not favour us.
         order = np.lexsort((wrong, confidence))
         self.confidence = np.asarray(confidence, float)[order]
-        self.wrong = np.asarray(wrong, float)[order]
+        self.wrong = np.asarray(wrong, int)[order]  # whole numbers add up several times as fast
         present, renumbered = np.unique(utterance, return_inverse=True)
         self.utterance = (renumbered if utterances is None else np.array(utterance, int))[order]
         self.utterances = len(present) if utterances is None else utterances
@@ -48,11 +48,13 @@ class Ranking:
         if is_probability:
             p = self.confidence.clip(LEAST_PROBABILITY, 1 - LEAST_PROBABILITY)
             self._surprise = -np.log(np.where(self.wrong, 1 - p, p))
-            self._bins = np.minimum((self.confidence * ECE_BINS).astype(int), ECE_BINS - 1)
+            bins = np.minimum((self.confidence * ECE_BINS).astype(int), ECE_BINS - 1)
+            self._bin_starts = np.unique(bins, return_index=True)[1]
+            self._excess = self.confidence - 1 + self.wrong
 
     def metrics(self, weights: np.ndarray | None = None) -> dict[str, float]:
         """Each word counts `weights` times. Metrics that are undefined are left out."""
-        weights = np.ones(len(self.wrong)) if weights is None else weights
+        weights = np.ones(len(self.wrong), int) if weights is None else weights
         checked, found = weights.cumsum(), (weights * self.wrong).cumsum()
         if not len(weights) or not checked[-1]:
             return {}
@@ -81,7 +83,7 @@ class Ranking:
                 entropy = -(shares * np.log(shares / words)).sum()
                 values["nce"] = 1 - (weights * self._surprise).sum() / entropy
         if self.is_probability:
-            excess = np.bincount(self._bins, weights * (self.confidence - 1 + self.wrong))
+            excess = np.add.reduceat(weights * self._excess, self._bin_starts)
             values["ece"] = np.abs(excess).sum() / words
         return {name: float(value) for name, value in values.items()}
 
@@ -101,7 +103,7 @@ class Ranking:
         rounds = rounds or min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)
         for _ in range(rounds if count > 1 else 0):
             draws = np.bincount(random.integers(count, size=count), minlength=count)
-            yield self.metrics(draws[self.utterance].astype(float))
+            yield self.metrics(draws[self.utterance])
 
 
 def estimate(ranking: Ranking) -> dict[str, Estimate]:

@@ -1,11 +1,14 @@
 """The objects in a JSON file: one, a list of them, or one after another."""
 
+import contextlib
 import itertools
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from asrconf.errors import InputError
 from asrconf.files import parse_json, read_lines, read_text
@@ -25,7 +28,7 @@ def read(path: Path) -> Iterator[Fields]:
     # JSON Lines are read as they come, so a corpus may be of any size.
     if len(head) > 1 and head[0][1].rstrip().endswith("}") and head[1][1].lstrip().startswith("{"):
         for number, line in itertools.chain(head, lines):
-            yield Fields(_values(line, path, number)[0], f"{path}:{number}")
+            yield Fields(_line(line, path, number), f"{path}:{number}")
         return
     values = _values(read_text(path), path, 1)
     if len(values) == 1 and not isinstance(values[0], list):
@@ -34,6 +37,14 @@ def read(path: Path) -> Iterator[Fields]:
     items = (item for value in values for item in (value if isinstance(value, list) else [value]))
     for number, item in enumerate(items, 1):
         yield Fields(item, f"{path}, item {number}")
+
+
+def _line(content: str, path: Path, line: int) -> Any:
+    # Our own results run to gigabytes. orjson is fast and shares keys, but rounds long integers.
+    if content.startswith('{"version": ') and '"extras"' not in content:
+        with contextlib.suppress(ValueError):
+            return orjson.loads(content)
+    return _values(content, path, line)[0]
 
 
 def _values(content: str, path: Path, line: int) -> list[Any]:

@@ -1,8 +1,8 @@
 """The native result file: JSON Lines, one utterance a line."""
 
+import functools
 import json
 import math
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -16,6 +16,9 @@ from asrconf.transcript import Gap, Utterance, Word, words_of
 VERSION = 1
 WORD_KEYS = ("text", "start", "end", "confidence", "flagged", "scores", "alternatives")
 OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel", "source_language")
+
+# References repeat a few thousand words, which can share their records.
+_bare_word = functools.lru_cache(maxsize=1 << 16)(Word)
 
 
 def claims(first: Fields) -> bool:
@@ -33,9 +36,10 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
     """Audio is looked for from `path`, if there is one."""
     if (version := fields.number("version") or VERSION) > VERSION:
         raise InputError(f"{fields.place}: has format version {version:g}; upgrade asrconf")
-    words, audio = _words_or_line(fields, "words", "text"), fields.text("audio")
+    is_listed, audio = fields.get("words", list) is not None, fields.text("audio")
+    words = read_words(fields, "words") if is_listed else _split(fields, "text")
     # Beside audio, other tools use this key to say where that came from.
-    source = None if audio else _words_or_line(fields, "source", "source")
+    source = None if audio else _source(fields)
     links, sizes = fields.object("links"), (len(source or ()), len(words or ()))
     start, end = fields.times()
     return Utterance(
@@ -58,11 +62,13 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
     )
 
 
-def _words_or_line(fields: Fields, key: str, line_key: str) -> tuple[Word, ...] | None:
-    is_line = key == line_key and isinstance(fields.values.get(key), str)
-    if not is_line and fields.get(key, list) is not None:
-        return read_words(fields, key)
-    return None if (line := fields.text(line_key)) is None else words_of(line)
+def _source(fields: Fields) -> tuple[Word, ...] | None:
+    is_listed = isinstance(fields.values.get("source"), list)
+    return read_words(fields, "source") if is_listed else _split(fields, "source")
+
+
+def _split(fields: Fields, key: str) -> tuple[Word, ...] | None:
+    return None if (line := fields.text(key)) is None else words_of(line)
 
 
 def read_words(fields: Fields, key: str) -> tuple[Word, ...]:
@@ -80,13 +86,19 @@ def _as_written(entry: Any) -> Word | None:
     spelling, start, end, confidence, flagged, scores, alternatives = entry.values()
     if (type(spelling), type(flagged), type(scores), type(alternatives)) != (str, bool, dict, list):
         return None
-    numbers = [*(n for n in (start, end, confidence) if n is not None), *scores.values()]
+    if not spelling.isprintable():
+        return None
+    if start is end is confidence is None and not (flagged or scores or alternatives):
+        return _bare_word(spelling)
+    numbers = [*scores.values()]
+    for number in (start, end, confidence):
+        if number is not None:
+            numbers.append(number)
     if not (set(map(type, numbers)) <= {float} and math.isfinite(sum(numbers))):
         return None
-    if not (spelling.isprintable() and 0 <= (confidence or 0) <= 1 and (start or 0) <= (end or 0)):
+    if not (0 <= (confidence or 0) <= 1 and (start or 0) <= (end or 0)):
         return None
-    named = dict(zip(map(sys.intern, scores), scores.values(), strict=True))
-    return Word(spelling, start, end, confidence, flagged, named, tuple(map(str, alternatives)))
+    return Word(spelling, start, end, confidence, flagged, scores, tuple(map(str, alternatives)))
 
 
 def _word(fields: Fields) -> Word:
