@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from asrconf.errors import InputError, first_line
-from asrconf.features import feature_count, features, prior_column
+from asrconf.features import feature_count, features
 from asrconf.files import parse_json, read_text, write_whole
 from asrconf.linking import ATTENTION
 from asrconf.transcript import Utterance, Word
@@ -54,9 +54,7 @@ class Calibrator:
         probabilities = np.full(len(words), np.nan)
         for fusion in self.fusions:
             if (open_ := np.isnan(probabilities)).any():
-                table = features(words, fusion.scores, language)
-                if fusion.priors:
-                    table = np.column_stack([table, prior_column(words, fusion.priors)])
+                table = features(words, fusion.scores, language, fusion.priors or None)
                 probabilities[open_] = fusion.predict(table[open_])
         return probabilities.clip(LEAST_DOUBT, 1 - LEAST_DOUBT)
 

@@ -16,8 +16,17 @@ def feature_count(names: Sequence[str]) -> int:
     return 4 * len(names) + 5
 
 
-def features(words: Sequence[Word], names: Sequence[str], language: str) -> np.ndarray:
+def features(
+    words: Sequence[Word], names: Sequence[str], language: str, priors: Mapping[str, float] | None
+) -> np.ndarray:
     """[words, features], with NaN in the rows of words that are invented or lack a score."""
+    table = _table(words, names, language)
+    if priors is None:
+        return table
+    return np.column_stack([table, [priors.get(prior_key(word), 0.0) for word in words]])
+
+
+def _table(words: Sequence[Word], names: Sequence[str], language: str) -> np.ndarray:
     raw = np.array([[word.scores.get(name, np.nan) for name in names] for word in words])
     complete = ~np.isnan(raw).any(1) & [not word.invented for word in words]
     own = np.column_stack([_spread(n, raw[complete, i]) for i, n in enumerate(names)])
@@ -35,10 +44,6 @@ def features(words: Sequence[Word], names: Sequence[str], language: str) -> np.n
     edges = [place == 0, place == len(own) - 1]
     table[complete] = np.column_stack([own, before, after, around, spelling, *edges])
     return table
-
-
-def prior_column(words: Sequence[Word], priors: Mapping[str, float]) -> list[float]:
-    return [priors.get(prior_key(word), 0.0) for word in words]
 
 
 def prior_key(word: Word) -> str:

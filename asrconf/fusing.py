@@ -16,7 +16,7 @@ from asrconf.calibration import FEATURE_LIMIT, Calibrator, Fusion
 from asrconf.errors import InputError
 from asrconf.evaluation.labels import Labelled
 from asrconf.evaluation.levels import source_words
-from asrconf.features import features, prior_column, prior_key
+from asrconf.features import features, prior_key
 from asrconf.linking import ATTENTION
 from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH, Utterance, split_score
 
@@ -51,6 +51,9 @@ def fit(
 def _fusions(data: Sequence[Labelled], scorers: Sequence[str], with_priors: bool) -> list[Fusion]:
     lines = [pair for each in data for pair in zip(each.utterances, each.wrong, strict=True)]
     priors = _priors(lines) if with_priors else {}
+    # A word's prior must not have seen its own verdict.
+    others = ([each for n, each in enumerate(lines) if n % FOLDS != f] for f in range(FOLDS))
+    folds = [*map(_priors, others)] if priors else []
     # An external alignment leaves words out, and is not there for the next text.
     names = sorted(n for n in score_names(data) if split_score(n)[2] in ("", ATTENTION))
     panels = [set(scorers), *({scorer} for scorer in scorers if len(scorers) > 1)]
@@ -60,7 +63,7 @@ def _fusions(data: Sequence[Labelled], scorers: Sequence[str], with_priors: bool
         if missing := panel.difference(*map(_scorers_of, own)):
             raise InputError(f"the scored files hold no scores from {min(missing)}")
         for inputs in [[*own, ENGINE_CONFIDENCE], own] if panel == panels[0] else [own]:
-            table, right = _examples(lines, inputs, bool(priors))
+            table, right = _examples(lines, inputs, folds)
             if (rarer := min(right.sum(), (~right).sum())) >= FEWEST_EXAMPLES:
                 # The fallbacks serve other languages, where a plain model strays less.
                 network = rarer >= FEWEST_FOR_NETWORK and panel == panels[0]
@@ -107,18 +110,13 @@ def _priors(lines: Sequence[Line]) -> dict[str, float]:
 
 
 def _examples(
-    lines: Sequence[Line], names: Sequence[str], with_priors: bool
+    lines: Sequence[Line], names: Sequence[str], folds: Sequence[Mapping[str, float]]
 ) -> tuple[np.ndarray, np.ndarray]:
-    # A word's prior must not have seen its own verdict.
-    others = ([each for n, each in enumerate(lines) if n % FOLDS != f] for f in range(FOLDS))
-    priors = [*map(_priors, others)] if with_priors else []
     tables, verdicts = [], []
     for number, (utterance, wrong) in enumerate(lines):
         if words := utterance.words:
-            table = features(words, names, utterance.language or "en")
-            if priors:
-                table = np.column_stack([table, prior_column(words, priors[number % FOLDS])])
-            tables.append(table)
+            priors = folds[number % FOLDS] if folds else None
+            tables.append(features(words, names, utterance.language or "en", priors))
             verdicts += wrong
     table = np.vstack(tables)
     usable = ~np.isnan(table[:, 0]) & np.array([verdict is not None for verdict in verdicts])

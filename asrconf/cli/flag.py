@@ -20,15 +20,7 @@ log = logging.getLogger(__name__)
 @click.command(short_help="Mark the words worth checking.")
 @click.argument("source", metavar="INPUT", type=options.PATH)
 @click.argument("transcript", type=options.PATH, required=False)
-@click.option(
-    "-o",
-    "--output",
-    "paths",
-    type=options.PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Also write the result: .html to review it, .jsonl for all of it, or a format of convert.",
-)
+@options.outputs(".html to review it, .jsonl for all of it, or a format of convert")
 @options.threshold
 @options.budget
 @options.min_confidence

@@ -39,6 +39,13 @@ class Shard(click.ParamType):
         return slice(int(first) - 1, None, int(step))
 
 
+def outputs(formats: str) -> Any:
+    meaning = f"Also write the result: {formats}."
+    return click.option(
+        "-o", "--output", "paths", type=PATH, multiple=True, metavar="FILE", help=meaning
+    )
+
+
 threshold = click.option(
     "--threshold", type=Share(), metavar="P", help="Flag words less likely than this to be right."
 )

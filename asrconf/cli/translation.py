@@ -18,15 +18,7 @@ from asrconf.selection import check_choice
 @click.command(short_help="Mark the doubtful words of a translation and its source.")
 @click.argument("source", type=options.PATH)
 @click.argument("translation", type=options.PATH, required=False)
-@click.option(
-    "-o",
-    "--output",
-    "paths",
-    type=options.PATH,
-    multiple=True,
-    metavar="FILE",
-    help="Also write the result: .jsonl for all of it, or .txt or .csv for the translation.",
-)
+@options.outputs(".jsonl for all of it, or .txt or .csv for the translation")
 @options.threshold
 @options.budget
 @click.option(

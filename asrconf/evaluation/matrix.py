@@ -33,6 +33,8 @@ WORDS = "words"
 # Only log-probabilities are on one scale for all scorers, so only they are averaged.
 FUSIBLE = ("posterior", "dec-auto-posterior", "enc-auto-posterior")
 
+Judged = tuple[Mapping[str, float], bool, str]  # a word's scores, its verdict and its utterance
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -109,23 +111,29 @@ def cells(
         labelled, guessed = label(own, references), label(own, other)
         for level, view in levels.items():
             name = subset if level == WORDS else f"{subset}, {level}"
-            true, pseudo = view(labelled), view(guessed)
-            for (scorer, measure), names in _rows(true).items():
+            viewed = view(labelled)
+            true, pseudo = _judged(viewed), _judged(view(guessed))
+            for (scorer, measure), names in _rows(viewed).items():
                 ranking = _rank(true, names, numbers)
-                ranking.pseudo_threshold = _rank(pseudo, names, numbers).best_threshold()
+                if pseudo:
+                    ranking.pseudo_threshold = _rank(pseudo, names, numbers).best_threshold()
                 draws = list(ranking.resamples(resamples))
                 yield Cell(name, level, scorer, generator, measure, labelled.wer, ranking, draws)
 
 
-def _rank(labelled: Labelled, names: Sequence[str], numbers: Mapping[str, int]) -> Ranking:
-    judged = [
-        (_mean(word.scores, names), wrong, numbers[utterance.id])
+def _judged(labelled: Labelled) -> list[Judged]:
+    return [
+        (word.scores, wrong, utterance.id)
         for utterance, row in zip(labelled.utterances, labelled.wrong, strict=True)
         for word, wrong in zip(utterance.words or (), row, strict=True)
         if wrong is not None
     ]
-    values, wrong, utterances = zip(*judged, strict=True) if judged else ((), (), ())
-    return Ranking(values, wrong, utterances, False, len(numbers))
+
+
+def _rank(judged: Sequence[Judged], names: Sequence[str], numbers: Mapping[str, int]) -> Ranking:
+    values = [_mean(scores, names) for scores, _, _ in judged]
+    utterances = [numbers[name] for _, _, name in judged]
+    return Ranking(values, [wrong for _, wrong, _ in judged], utterances, False, len(numbers))
 
 
 def _rows(labelled: Labelled) -> dict[tuple[str, str], list[str]]:

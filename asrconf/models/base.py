@@ -86,6 +86,8 @@ class Model(ABC, Generic[AnySource]):
     # Whether its source is a sentence, and then in which language if it says.
     translates = False
     source_language: str | None = None
+    # Whether its inputs are short enough for a batch to repay its padding.
+    batches_on_cpu = False
     # Whether to pad each clip to the length the model was trained on, if it has one.
     full_window = False
     # CTC's share in a joint search, for a model that has one.

@@ -26,8 +26,7 @@ def encode(model: Model, clips: Sequence[Source], folders: Sequence[Path | None]
     if model.device.type == "cuda":
         fresh = iter(gpu.encode(model, new))
     else:
-        # On a CPU only sentences are short enough for a batch to repay its padding.
-        fresh = iter(model.encode_batch(new)) if model.translates else map(model.encode, new)
+        fresh = iter(model.encode_batch(new)) if model.batches_on_cpu else map(model.encode, new)
     batch = []
     for source, path, is_known in zip(clips, paths, known, strict=True):
         if path and is_known:

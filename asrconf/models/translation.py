@@ -26,6 +26,7 @@ UNFINISHED = Word("[unfinished]")
 
 class Translator(Autoregressive[Sentence]):
     translates = True
+    batches_on_cpu = True
 
     def __init__(self, name: str, folder: Path, device: torch.device) -> None:
         super().__init__(name, folder, device)
