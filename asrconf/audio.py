@@ -8,7 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import av
 import numpy as np
@@ -20,6 +20,10 @@ RATE = 16_000
 # A span may overshoot its recording by this much, as rounded times do.
 OVERSHOOT: Seconds = 0.5
 IN_MEMORY_BYTES = 4 << 20
+# Tags are often not UTF-8. PyAV 19 takes them unasked, and no longer has this argument.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"}
+if int(av.__version__.partition(".")[0]) >= 19:
+    ANY_TAGS = {}
 
 log = logging.getLogger(__name__)
 
@@ -123,9 +127,8 @@ def _decode(path: str, allow_commands: bool) -> Iterator[np.ndarray]:
         # A playlist could name other files or URLs, so FFmpeg gets this file and no protocol.
         with (
             _open(path, allow_commands) as file,
-            av.open(file, "r", options={"protocol_whitelist": "none"}, metadata_errors="ignore")
-            as container,
-        ):  # fmt: skip
+            av.open(file, "r", options={"protocol_whitelist": "none"}, **ANY_TAGS) as container,
+        ):
             if not container.streams.audio:
                 raise InputError(f"{path}: has no audio track")
             for block in _resample(container.decode(audio=0)):

@@ -92,3 +92,11 @@ def test_spans_are_clamped(tmp_path, caplog):
     assert "cut at the audio's end" in caplog.text
     with pytest.raises(InputError, match="50 to 60 s"):
         recording.clamp(50, 60)
+
+
+def test_tags_that_are_not_utf_8(tmp_path):
+    path = write_audio(tmp_path / "a.wav", np.zeros(RATE))
+    content = path.read_bytes()
+    assert b"Lavf" in content  # the encoder's tag
+    path.write_bytes(content.replace(b"Lavf", b"caf\xe9"))
+    assert Recording(path).seconds == 1
