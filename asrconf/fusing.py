@@ -28,6 +28,7 @@ UNITS = 8
 NETWORKS = 4
 EPOCHS = 20
 DECAY = 0.1
+PENALTY = 20
 # A word's own record is blended with this many words at the overall rate of errors.
 PRIOR_WEIGHT = 10
 FEWEST_FOR_PRIOR = 3
@@ -133,7 +134,12 @@ def _fit(names: Sequence[str], table: np.ndarray, right: np.ndarray, network: bo
 
 def _regression(inputs: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A logistic regression, written as two units, since x is relu(x) - relu(-x)."""
-    model = LogisticRegression(C=0.05, max_iter=1000).fit(inputs, right)
+    model = LogisticRegression(max_iter=1000)
+    if "alpha" in model.get_params():  # scikit-learn 1.10 puts it in the place of C
+        model.set_params(alpha=PENALTY)
+    else:
+        model.set_params(C=1 / PENALTY)
+    model.fit(inputs, right)
     weights = np.append(model.coef_[0], model.intercept_)
     return np.column_stack([weights, -weights]), np.array([1.0, -1.0, 0.0])
 

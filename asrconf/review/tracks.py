@@ -60,7 +60,7 @@ def _mp3(recording: Recording, track: Track) -> bytes:
     with av.open(file, "w", format="mp3") as container:
         # A constant rate lets a browser seek exactly.
         stream = container.add_stream("mp3", RATE, {"compression_level": "7"}, layout="mono")
-        stream.bit_rate = BITS_PER_SECOND
+        stream.codec_context.bit_rate = BITS_PER_SECOND
         while end - start > 1 / RATE:
             samples = recording.read(start, start := min(start + BLOCK, end), channel)
             frame = av.AudioFrame.from_ndarray(samples.clip(-1, 1)[None], "fltp", "mono")
