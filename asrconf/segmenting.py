@@ -11,16 +11,17 @@ from asrconf.matching import anchors, keys, match
 from asrconf.transcript import Seconds, Span, Word
 
 LONGEST_UNCUT: Seconds = 20.0
-SHORTEST_PIECE: Seconds = 4.0
 LONGEST_PIECE: Seconds = 15.0
-FRAME: Seconds = 0.02
-PAUSE_FRAMES = 15
-VOICE_HERTZ = (200, 3000)
-# A long pause lies this far below the loudest sound within reach, on each side.
-LONG_PAUSE_FRAMES = 30
-LONG_PAUSE_DECIBELS = 20
-REACH_FRAMES = 100
+# The shortest pieces from a cut for length, from one at a long pause, and from halving.
+SHORTEST_PIECE: Seconds = 4.0
 SHORTEST_TURN: Seconds = 2.0
+SHORTEST_HALF: Seconds = 1.2
+FRAME: Seconds = 0.02
+VOICE_HERTZ = (200, 3000)
+# A pause lasts this long, and lies this far below the loudest sound within reach on each side.
+PAUSE_FRAMES, PAUSE_DECIBELS = 15, 8
+LONG_PAUSE_FRAMES, LONG_PAUSE_DECIBELS = 30, 20
+REACH_FRAMES = 100
 # Fast speech has about 20 letters a second.
 MOST_LETTERS_PER_SECOND = 30
 # A transcript's own times count if they are mostly this near to those of the words we heard.
@@ -47,25 +48,46 @@ def cut(
     return list(zip(edges, [*edges[1:], end], strict=True))
 
 
+def halve(recording: Recording, span: Span, channel: int | None = None) -> list[Span]:
+    """A piece as two that meet in its deepest pause, if it has one."""
+    start, end = span
+    if end - start <= 2 * SHORTEST_HALF:
+        return [span]
+    levels = _voice_levels(recording.read(start, end, channel))
+    _, depths = _pauses(levels, PAUSE_FRAMES, SHORTEST_HALF)
+    if depths.max() < PAUSE_DECIBELS:
+        return [span]
+    edge = start + int(depths.argmax()) * FRAME
+    return [(start, edge), (edge, end)]
+
+
 def _long_pause(levels: np.ndarray) -> Seconds | None:
     """The quietest moment of the first long pause that leaves a turn on each side."""
-
-    def loudest(first: int, count: int) -> np.ndarray:
-        """For each frame, among the `count` frames that start `first` after it."""
-        windows = sliding_window_view(np.pad(smooth, margin, constant_values=-np.inf), count)
-        return windows[margin + first :][: len(smooth)].max(1)
-
-    half, margin = LONG_PAUSE_FRAMES // 2, REACH_FRAMES + LONG_PAUSE_FRAMES
-    smooth = np.convolve(np.pad(levels, 2, "edge"), np.ones(5) / 5, "valid")
-    inside = loudest(-half, LONG_PAUSE_FRAMES)
-    sides = np.minimum(loudest(-half - REACH_FRAMES, REACH_FRAMES), loudest(half, REACH_FRAMES))
-    times = np.arange(len(smooth)) * FRAME
-    allowed = (times >= SHORTEST_TURN) & (times <= min(times[-1] - SHORTEST_TURN, LONGEST_PIECE))
-    pauses = np.flatnonzero(allowed & (sides - inside > LONG_PAUSE_DECIBELS))
+    inside, depths = _pauses(levels, LONG_PAUSE_FRAMES, SHORTEST_TURN)
+    pauses = np.flatnonzero(depths[: round(LONGEST_PIECE / FRAME) + 1] > LONG_PAUSE_DECIBELS)
     if not len(pauses):
         return None
     first = pauses[pauses - pauses[0] == np.arange(len(pauses))]
-    return float(times[first[inside[first].argmin()]])
+    return int(first[inside[first].argmin()]) * FRAME
+
+
+def _pauses(levels: np.ndarray, frames: int, clear: Seconds) -> tuple[np.ndarray, np.ndarray]:
+    """The top level in the `frames` around each frame, and its depth below the top on both sides.
+
+    Frames within `clear` of either end have no depth.
+    """
+
+    def loudest(first: int, count: int) -> np.ndarray:
+        windows = sliding_window_view(np.pad(smooth, margin, constant_values=-np.inf), count)
+        return windows[margin + first :][: len(smooth)].max(1)
+
+    half, margin, ends = frames // 2, REACH_FRAMES + frames, round(clear / FRAME)
+    smooth = np.convolve(np.pad(levels, 2, "edge"), np.ones(5) / 5, "valid")
+    inside = loudest(-half, frames)
+    sides = np.minimum(loudest(-half - REACH_FRAMES, REACH_FRAMES), loudest(half, REACH_FRAMES))
+    depths = sides - inside
+    depths[:ends] = depths[-ends:] = 0
+    return inside, depths
 
 
 def _quietest_moment(levels: np.ndarray) -> Seconds:

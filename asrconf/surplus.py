@@ -30,6 +30,15 @@ def unheard(words: Sequence[str], heard: Sequence[Sequence[Word]], language: str
     return {index for run in _runs(common) if len(run) >= FEWEST_INVENTED for index in run}
 
 
+def skipping(words: Sequence[str], heard: Sequence[Sequence[Word]], language: str) -> set[int]:
+    """The pieces in which a scorer may have skipped a run of the words. `heard` is by piece."""
+    owners = [0, *(index for index, piece in enumerate(heard) for _ in piece), len(heard) - 1]
+    said = [word.text for piece in heard for word in piece]
+    runs = _surplus([word for word in words if word], said, language)
+    places = [place for run, place in runs if len(run) >= FEWEST_INVENTED]
+    return {piece for place in places for piece in range(owners[place], owners[place + 1] + 1)}
+
+
 def is_music(words: Sequence[str], heard: Mapping[Model, Sequence[Word]], language: str) -> bool:
     """Whether one scorer babbles, and no two of the scorers and the text share a word."""
     said = {model: [word.text for word in transcript] for model, transcript in heard.items()}

@@ -8,7 +8,8 @@ import pytest
 from helpers import flagged, words, write_audio, write_lines
 
 import asrconf
-from asrconf.audio import RATE
+from asrconf import formats
+from asrconf.audio import RATE, Recording
 
 MISTAKES = ["whether", "gold", "missing:", "rice"]
 
@@ -174,3 +175,23 @@ def test_stages_on_real_clips(run, shared):
     assert figures["utterances"] == 12
     assert 0 < figures["wer"] < 0.4
     assert figures["scores"]["confidence"]["auroc"]["value"] > 0.8
+
+
+def test_a_speaker_whom_whisper_skips_is_not_invented(run, shared, tmp_path):
+    run(
+        "prepare",
+        "commonvoice",
+        shared / "data/commonvoice/en",
+        "dev",
+        "--limit",
+        7,
+        "-o",
+        "r.jsonl",
+    )
+    clips = formats.read(tmp_path / "r.jsonl")
+    recordings = [Recording(clip.audio) for clip in clips]
+    samples = np.concatenate([each.read(0, each.seconds) for each in recordings])
+    audio, text = write_audio(tmp_path / "a.wav", samples), " ".join(clip.text for clip in clips)
+    scored = words(asrconf.flag(audio, text, preset="fast"))
+    assert [word.text for word in scored] == text.split()
+    assert [word.text for word in scored[: len(clips[0].words)] if word.invented] == []

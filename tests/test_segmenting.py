@@ -43,6 +43,16 @@ def test_each_long_pause_ends_a_piece(tmp_path):
     assert segmenting.cut(recording, 0, 20) == [(0, 20)]
 
 
+def test_a_piece_is_halved_only_in_a_pause(tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.1, 12 * RATE)
+    noise[4 * RATE : int(4.5 * RATE)] *= 0.2
+    recording = Recording(write_audio(tmp_path / "a.wav", noise))
+    edges = list(itertools.chain(*segmenting.halve(recording, (1, 9))))
+    assert edges == pytest.approx([1, 4.25, 4.25, 9], abs=0.1)
+    for span in [(5, 12), (3.5, 5)]:
+        assert segmenting.halve(recording, span) == [span]
+
+
 def test_speech_between_loud_hisses_is_no_pause(tmp_path):
     noise = np.random.default_rng(0).normal(0, 0.002, 21 * RATE)
     for start in (2.5, 4):

@@ -44,3 +44,12 @@ def test_loops():
     line = "so thank you thank you thank you for all of it".split()
     assert surplus.is_loop(line, range(3, 7))
     assert not surplus.is_loop(line, range(7, 11))
+
+
+def test_pieces_that_may_hide_skipped_words():
+    def skipping(*pieces):
+        return surplus.skipping(SAID.split(), [*map(words_of, pieces)], "en")
+
+    assert skipping("we left the old harbour", "at dawn and sailed north") == set()
+    assert skipping("we left", "the old harbour at dawn") == {1}
+    assert skipping("we left", "", "at dawn and", "sailed north") == {0, 1, 2}

@@ -20,6 +20,9 @@ from asrconf.transcript import Gap, Span, Utterance, Word, shift
 
 # About this share of the work on a long recording goes to the first hearing.
 SKIMMING_SHARE = 0.6
+HALVINGS = 2
+
+Heard = list[tuple[Word, ...]]  # a model's transcript of each piece
 
 
 class SpeechPiece(Piece):
@@ -55,8 +58,8 @@ class SpeechPlan(Plan):
         self.versions = versions
         self.speech = [speech(version.words or (), version.language) for version in versions]
         self.span = recording.clamp(first.start, first.end)
-        channel = recording.channel(first.channel)
-        spans = segmenting.cut(recording, *self.span, channel)
+        self._recording, self._channel = recording, recording.channel(first.channel)
+        spans = segmenting.cut(recording, *self.span, self._channel)
         seconds = self.span[1] - self.span[0]
         whole = len(spans) == 1 and all(segmenting.fits(words, seconds) for words in self.speech)
         self._scratch = None
@@ -65,13 +68,8 @@ class SpeechPlan(Plan):
             self._scratch = tempfile.TemporaryDirectory(prefix="asrconf-")
             cache = Path(self._scratch.name)
         language = first.language or ("en" if lexicon.looks_english(self.speech[0]) else None)
-        transcribe = any(version.words is None for version in versions)
-        self.pieces = [
-            SpeechPiece(functools.partial(_read, recording, span, channel), language, cache, *span)
-            for span in spans
-        ]
-        for piece in self.pieces:
-            piece.shares, piece.transcribe = [{} for _ in versions], transcribe
+        self._cache = cache
+        self.pieces = [self._piece(span, language) for span in spans]
         if whole:
             self.pieces[0].shares = [
                 {index: word for index, word in enumerate(words) if word} for words in self.speech
@@ -79,6 +77,12 @@ class SpeechPlan(Plan):
         else:
             language = language or hearing.detect_language(models, self.pieces)
             self._share_out(models, language, progress)
+
+    def _piece(self, span: Span, language: str | None) -> Piece:
+        read = functools.partial(_read, self._recording, span, self._channel)
+        transcribe = any(version.words is None for version in self.versions)
+        shares: list[dict[int, str]] = [{} for _ in self.versions]
+        return SpeechPiece(read, language, self._cache, *span, shares, transcribe)
 
     def _share_out(
         self, models: Sequence[Model], language: str, progress: Callable[[float], None]
@@ -88,18 +92,38 @@ class SpeechPlan(Plan):
         usable = [model for model in models if hearing.knows(model, language)]
         if not usable or not any(map(any, self.speech)):
             return
-        skim = functools.partial(_skim, max(usable, key=lambda model: model.synchronous))
-        heard: list[tuple[Word, ...]] = []
+        model = max(usable, key=lambda model: model.synchronous)
+        skim = functools.partial(_skim, model)
+        heard: Heard = []
         for batch in parallel_map(skim, hearing.batches(self.pieces)):
             heard += batch
             self.done = SKIMMING_SHARE * len(heard) / len(self.pieces)
             progress(self.done)
+        for _ in range(0 if model.synchronous else HALVINGS):
+            heard = self._halve_where_skipped(skim, heard, language)
         spans = [(piece.start, piece.end) for piece in self.pieces]
         for version, words in enumerate(self.speech):
             hints = _hints(self.versions[version])
             for index, place in enumerate(segmenting.place(words, spans, heard, language, hints)):
                 if place is not None:
                     self.pieces[place].shares[version][index] = words[index]
+
+    def _halve_where_skipped(
+        self, skim: Callable[[Sequence[Piece]], Heard], heard: Heard, language: str
+    ) -> Heard:
+        """Of two speakers in a piece Whisper may write down one, and the other seems invented."""
+        spans = [(piece.start, piece.end) for piece in self.pieces]
+        known = dict(zip(spans, heard, strict=True))
+        doubted = {i for words in self.speech for i in surplus.skipping(words, heard, language)}
+        for index in sorted(doubted, reverse=True):
+            spans[index : index + 1] = segmenting.halve(
+                self._recording, spans[index], self._channel
+            )
+        self.pieces = [self._piece(span, language) for span in spans]
+        new = [piece for piece in self.pieces if (piece.start, piece.end) not in known]
+        again = itertools.chain.from_iterable(parallel_map(skim, hearing.batches(new)))
+        known |= {(piece.start, piece.end): words for piece, words in zip(new, again, strict=True)}
+        return [known[span] for span in spans]
 
     def scored(self, version: int) -> Utterance:
         utterance = replace(self.versions[version], language=self.pieces[0].language)
@@ -152,5 +176,5 @@ def _hints(utterance: Utterance) -> list[float]:
     return np.interp(range(len(words)), *np.array(known).T).tolist() if known else []
 
 
-def _skim(model: Model, batch: Sequence[hearing.Clip]) -> list[tuple[Word, ...]]:
+def _skim(model: Model, batch: Sequence[hearing.Clip]) -> Heard:
     return [heard[model].heard if heard else () for heard in hearing.hear([model], batch)]

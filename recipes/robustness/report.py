@@ -25,33 +25,41 @@ from asrconf.transcript import ENGINE_CONFIDENCE, Word
 
 HEAD = """# Long recordings, styles and languages
 
-`recipes/robustness/run.sh` wrote this page, with the `default` preset.
+`recipes/robustness/run.sh` wrote this page, with the `default` preset unless a row says otherwise.
 [Evaluation](../../docs/evaluation.md#the-robustness-recipe) describes the data. Brackets hold 95%
 intervals.
 """
 
 
-def rated(scored: Path) -> Labelled:
-    calibrator = presets.choose("default", (), None)[1]
+def rated(scored: Path, preset: str = "default") -> Labelled:
+    calibrator = presets.choose(preset, (), None)[1]
     flagged = select(calibrate(each, calibrator) for each in formats.read(scored))
     return label(list(flagged), formats.read(scored.with_name("reference.jsonl")))
 
 
-def styles(out: Path, written: Labelled) -> str:
-    # The joined recording has the same words, so they keep their labels.
-    joined = (word for each in formats.read(out / "joined/flagged.jsonl") for word in each.words)
+def joined(flagged: Path, written: Labelled) -> Labelled:
+    """The joined recording has the same words, so they keep their labels."""
+    words = (word for each in formats.read(flagged) for word in each.words)
     clips = [
-        replace(u, words=(*itertools.islice(joined, len(u.words)),)) for u in written.utterances
+        replace(u, words=(*itertools.islice(words, len(u.words)),)) for u in written.utterances
     ]
+    return replace(written, utterances=clips)
+
+
+def styles(out: Path, written: Labelled) -> str:
+    fast = rated(out / "clips/written.scored.jsonl", "fast")
     variants = {
         "clip by clip, as written": written,
         "in capitals": rated(out / "clips/capitals.scored.jsonl"),
         "in lower case, without punctuation": rated(out / "clips/unpunctuated.scored.jsonl"),
-        "joined into one recording, untimed": replace(written, utterances=clips),
+        "joined into one recording, untimed": joined(out / "joined/default.jsonl", written),
+        "`fast`, clip by clip": fast,
+        "`fast`, joined": joined(out / "joined/fast.jsonl", written),
     }
     rows = [["Transcripts", "AP", "change in AP", "NCE"]]
     for name, labelled in variants.items():
-        found, change = estimate(rank(labelled)), difference(rank(labelled), rank(written))
+        base = fast if "`fast`" in name else written
+        found, change = estimate(rank(labelled)), difference(rank(labelled), rank(base))
         figures = found.get("ap"), change.get("ap"), found.get("nce")
         rows.append([name, *(cell("ap", figure) for figure in figures)])
     lead = "whisper-base's transcripts of Common Voice test, as text alone."

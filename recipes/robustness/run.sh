@@ -37,7 +37,10 @@ if stage 1 clips; then
 fi
 if stage 2 joined; then
   step python "$here/join.py" "$out/clips/written.jsonl" -o "$out/joined/talk.wav"
-  step asrconf flag "$out"/joined/talk.{wav,txt} -o "$out/joined/flagged.jsonl" >/dev/null
+  for preset in fast default; do
+    step asrconf flag "$out"/joined/talk.{wav,txt} --preset "$preset" \
+      -o "$out/joined/$preset.jsonl" >/dev/null
+  done
 fi
 if stage 3 languages; then
   for language in de es ru hi ja zh-CN; do
