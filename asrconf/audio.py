@@ -70,7 +70,9 @@ class Recording:
             self._store.seek(first * width)
             data = self._store.read((last - first) * width)
         samples = np.frombuffer(data, np.float32).reshape(-1, self._channels)
-        return _mix(samples) if channel is None else samples[:, channel].copy()
+        if channel is None and self._channels > 1:
+            return _mix(samples)
+        return samples[:, channel or 0].copy()
 
     def channel(self, name: str | None) -> int | None:
         """The index of channel "A" or "1", "B" or "2", and so on. None stands for all."""

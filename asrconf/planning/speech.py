@@ -3,7 +3,7 @@
 import functools
 import itertools
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from asrconf.transcript import Gap, Span, Utterance, Word, shift
 SKIMMING_SHARE = 0.6
 HALVINGS = 2
 
-Heard = list[tuple[Word, ...]]  # a model's transcript of each piece
+Heard = dict[Span, tuple[Word, ...]]  # a model's transcript of each piece
 
 
 class SpeechPiece(Piece):
@@ -93,37 +93,32 @@ class SpeechPlan(Plan):
         if not usable or not any(map(any, self.speech)):
             return
         model = max(usable, key=lambda model: model.synchronous)
-        skim = functools.partial(_skim, model)
-        heard: Heard = []
-        for batch in parallel_map(skim, hearing.batches(self.pieces)):
-            heard += batch
-            self.done = SKIMMING_SHARE * len(heard) / len(self.pieces)
+        known: Heard = {}
+        for (start, end), transcript in _skim(model, self.pieces):
+            known[start, end] = transcript
+            self.done += SKIMMING_SHARE * (end - start) / (self.span[1] - self.span[0])
             progress(self.done)
         for _ in range(0 if model.synchronous else HALVINGS):
-            heard = self._halve_where_skipped(skim, heard, language)
+            self._halve_where_skipped(model, known, language)
         spans = [(piece.start, piece.end) for piece in self.pieces]
+        heard = [known[span] for span in spans]
         for version, words in enumerate(self.speech):
             hints = _hints(self.versions[version])
             for index, place in enumerate(segmenting.place(words, spans, heard, language, hints)):
                 if place is not None:
                     self.pieces[place].shares[version][index] = words[index]
 
-    def _halve_where_skipped(
-        self, skim: Callable[[Sequence[Piece]], Heard], heard: Heard, language: str
-    ) -> Heard:
+    def _halve_where_skipped(self, model: Model, known: Heard, language: str) -> None:
         """Of two speakers in a piece Whisper may write down one, and the other seems invented."""
         spans = [(piece.start, piece.end) for piece in self.pieces]
-        known = dict(zip(spans, heard, strict=True))
+        heard = [known[span] for span in spans]
         doubted = {i for words in self.speech for i in surplus.skipping(words, heard, language)}
         for index in sorted(doubted, reverse=True):
             spans[index : index + 1] = segmenting.halve(
                 self._recording, spans[index], self._channel
             )
         self.pieces = [self._piece(span, language) for span in spans]
-        new = [piece for piece in self.pieces if (piece.start, piece.end) not in known]
-        again = itertools.chain.from_iterable(parallel_map(skim, hearing.batches(new)))
-        known |= {(piece.start, piece.end): words for piece, words in zip(new, again, strict=True)}
-        return [known[span] for span in spans]
+        known.update(_skim(model, [p for p in self.pieces if (p.start, p.end) not in known]))
 
     def scored(self, version: int) -> Utterance:
         utterance = replace(self.versions[version], language=self.pieces[0].language)
@@ -176,5 +171,13 @@ def _hints(utterance: Utterance) -> list[float]:
     return np.interp(range(len(words)), *np.array(known).T).tolist() if known else []
 
 
-def _skim(model: Model, batch: Sequence[hearing.Clip]) -> Heard:
-    return [heard[model].heard if heard else () for heard in hearing.hear([model], batch)]
+def _skim(model: Model, pieces: Sequence[Piece]) -> Iterator[tuple[Span, tuple[Word, ...]]]:
+    """Pieces of like length go together, since a batch is decoded until its last one ends."""
+
+    def hear(batch: Sequence[Piece]) -> Heard:
+        pairs = zip(batch, hearing.hear([model], batch), strict=True)
+        return {(p.start, p.end): heard[model].heard if heard else () for p, heard in pairs}
+
+    longest_first = sorted(pieces, key=lambda piece: piece.start - piece.end)
+    for found in parallel_map(hear, hearing.batches(longest_first)):
+        yield from found.items()
