@@ -1,3 +1,4 @@
+import contextlib
 import logging
 import os
 import sys
@@ -12,6 +13,15 @@ import asrconf
 from asrconf import cli
 from asrconf.audio import Recording
 from asrconf.cli.flag import SAMPLE
+from asrconf.errors import InputError
+from asrconf.models import hub
+
+REAL_MODELS = [
+    "openai/whisper-tiny",
+    "openai/whisper-base",
+    "facebook/wav2vec2-base-960h",
+    "google-t5/t5-small",
+]
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -58,8 +68,16 @@ def default():
     return asrconf.Flagger()
 
 
+@pytest.fixture(scope="session")
+def downloaded():
+    """A first download writes to standard error, which tests of commands compare."""
+    for name in REAL_MODELS:
+        with contextlib.suppress(InputError):  # offline, only the tests that need it fail
+            hub.locate(name)
+
+
 @pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
+def run(monkeypatch, capsys, tmp_path, downloaded):
     """Runs the command line in this process, in a scratch folder."""
     monkeypatch.chdir(tmp_path)
     log = logging.getLogger("asrconf")

@@ -110,7 +110,6 @@ def test_the_internal_alignment_learns_a_dictionary():
 
 
 def test_a_real_model_doubts_a_mistranslation_on_both_sides(run, tmp_path):
-    models.hub.locate("google-t5/t5-small")  # a first download would say so on standard error
     (tmp_path / "en").write_text("The old house has a red door.\nI drink water.\n")
     (tmp_path / "de").write_text("Das alte Pferd hat eine rote Tür.\nIch trinke Wasser.\n")
     result = run("flag-translation", "en", "de", "--budget", "10%", "-o", "out.jsonl")
