@@ -42,12 +42,43 @@ class Word:
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """Speech that the transcript lacks. It belongs before the word of index `before`."""
+    """Speech that the transcript lacks. It belongs before the word of index `before`.
+
+    `probability` is that of something being missing there, where the calibrator has one.
+    """
 
     start: Seconds
     end: Seconds
     heard: str
     before: int = 0
+    probability: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """A proposal to write `text` in place of `length` words, from the word of index `before` on.
+
+    With a length of 0 it fills a gap, and with no text it deletes. `probability` is that of its
+    being right.
+    """
+
+    start: Seconds
+    end: Seconds
+    text: str
+    before: int
+    length: int
+    scores: Mapping[str, float] = field(default_factory=dict)
+    probability: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A correction that was made: the `length` words from index `before` on replaced `was`."""
+
+    before: int
+    length: int
+    was: tuple[Word, ...]
+    probability: float | None = None
 
 
 # Stands between joined utterances. It is not spoken, and shows where a speaker's name may stand.
@@ -62,6 +93,8 @@ class Utterance:
     confidences rank words but are not probabilities. `recording` and `channel` are names as
     in a CTM file. `extras` holds what else its file said, such as a cue's layout.
     A translation has `source` words in place of audio, and `links` from them by each aligner.
+    `corrections` are proposed, and `changes` were made by `fix`. `expected_errors` counts wrong,
+    added and dropped words, as a WER does.
     """
 
     id: str
@@ -80,6 +113,9 @@ class Utterance:
     source: tuple[Word, ...] | None = None
     source_language: str | None = None
     links: Mapping[str, Links] = field(default_factory=dict)
+    corrections: tuple[Correction, ...] = ()
+    changes: tuple[Change, ...] = ()
+    expected_errors: float | None = None
 
     @property
     def text(self) -> str:

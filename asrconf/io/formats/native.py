@@ -4,7 +4,6 @@ import functools
 import json
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +12,18 @@ from asrconf.errors import InputError
 from asrconf.io.formats import pharaoh
 from asrconf.io.formats.fields import Fields, find_audio
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import Gap, Utterance, Word, words_of
+from asrconf.transcript import Change, Correction, Gap, Utterance, Word, words_of
 
 VERSION = 1
 WORD_KEYS = ("text", "start", "end", "confidence", "flagged", "scores", "alternatives")
 OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel", "source_language")
 TEXT_KEYS = ("text", "transcription", "transcript", "sentence")
+PROPOSED, APPLIED = "proposed_corrections", "applied_corrections"
 # Any other key of a record is the user's own, and is written again.
 KEYS = frozenset(
     [
         *"version id audio start end confidence words text gaps source links extras".split(),
+        *(PROPOSED, APPLIED, "expected_errors"),
         *OPTIONAL,
     ]
 )
@@ -76,6 +77,11 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
         source=source,
         source_language=fields.text("source_language"),
         links={name: pharaoh.parse(links.need(name), sizes, fields.place) for name in links.values},
+        corrections=tuple(
+            _correction(each, sizes[1]) for each in fields.objects(PROPOSED, "correction")
+        ),
+        changes=tuple(_change(each, sizes[1]) for each in fields.objects(APPLIED, "change")),
+        expected_errors=fields.number("expected_errors"),
     )
 
 
@@ -129,24 +135,53 @@ def _as_written(entry: Any) -> Word | None:
 
 
 def _word(fields: Fields) -> Word:
-    scores = fields.object("scores")
     return Word(
         fields.need("text"),
         *fields.times(),
         fields.probability("confidence"),
         bool(fields.get("flagged", bool)),
-        {key: v for key in scores.values if (v := scores.number(key)) is not None},
+        _scores(fields),
         tuple(map(str, fields.get("alternatives", list) or ())),
         fields.text("invented"),
         tuple(map(str, fields.get("variants", list) or ())),
     )
 
 
+def _scores(fields: Fields) -> dict[str, float]:
+    scores = fields.object("scores")
+    return {key: value for key in scores.values if (value := scores.number(key)) is not None}
+
+
 def _gap(fields: Fields, words: tuple[Word, ...]) -> Gap:
     start, end = (time or 0.0 for time in fields.times())
     if (before := fields.number("before")) is None:
         before = sum((word.start or 0.0) < start for word in words)
-    return Gap(start, end, fields.text("heard") or "", min(max(int(before), 0), len(words)))
+    before = min(max(int(before), 0), len(words))
+    return Gap(start, end, fields.text("heard") or "", before, fields.probability("probability"))
+
+
+def _correction(fields: Fields, words: int) -> Correction:
+    start, end = (time or 0.0 for time in fields.times())
+    return Correction(
+        start,
+        end,
+        fields.text("text") or "",
+        *_stretch(fields, words),
+        _scores(fields),
+        fields.probability("probability"),
+    )
+
+
+def _change(fields: Fields, words: int) -> Change:
+    was = read_words(fields, "was")
+    return Change(*_stretch(fields, words), was, fields.probability("probability"))
+
+
+def _stretch(fields: Fields, words: int) -> tuple[int, int]:
+    before, length = (int(fields.number(key) or 0) for key in ("before", "length"))
+    if min(before, length) < 0 or before + length > words:
+        raise InputError(f"{fields.place}: lies outside its utterance's {words} words")
+    return before, length
 
 
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:
@@ -164,7 +199,13 @@ def to_record(utterance: Utterance) -> dict[str, Any]:
         ):
             if not spoken:
                 entry["spoken"] = False
-    record["gaps"] = [asdict(gap) | _times(gap) for gap in utterance.gaps]
+    record["gaps"] = [*map(_gap_record, utterance.gaps)]
+    if utterance.expected_errors is not None:
+        record["expected_errors"] = utterance.expected_errors
+    if utterance.corrections:
+        record[PROPOSED] = [*map(_correction_record, utterance.corrections)]
+    if utterance.changes:
+        record[APPLIED] = [*map(_change_record, utterance.changes)]
     if utterance.source is not None:
         record["source"] = [*map(_record, utterance.source)]
         record["links"] = {name: pharaoh.spell(links) for name, links in utterance.links.items()}
@@ -192,5 +233,20 @@ def _record(word: Word) -> dict[str, Any]:
     }
 
 
-def _times(item: Utterance | Word | Gap) -> dict[str, float | None]:
+def _gap_record(gap: Gap) -> dict[str, Any]:
+    record = {**_times(gap), "heard": gap.heard, "before": gap.before}
+    return record if gap.probability is None else record | {"probability": gap.probability}
+
+
+def _correction_record(correction: Correction) -> dict[str, Any]:
+    keys = ("text", "before", "length", "probability", "scores")
+    return _times(correction) | {key: getattr(correction, key) for key in keys}
+
+
+def _change_record(change: Change) -> dict[str, Any]:
+    keys = ("before", "length", "probability")
+    return {key: getattr(change, key) for key in keys} | {"was": [*map(_record, change.was)]}
+
+
+def _times(item: Utterance | Word | Gap | Correction) -> dict[str, float | None]:
     return {"start": item.start and round(item.start, 3), "end": item.end and round(item.end, 3)}
