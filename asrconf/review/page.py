@@ -6,14 +6,14 @@ import html
 import itertools
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from asrconf import text
 from asrconf.errors import InputError
-from asrconf.io.formats import native
+from asrconf.io.formats import clock, native
+from asrconf.io.formats.fields import Fields
 from asrconf.io.formats.subtitles import cues
 from asrconf.io.formats.text import plain
 from asrconf.review import tracks
@@ -68,6 +68,25 @@ def _data(utterances: Sequence[Utterance]) -> dict[str, Any]:
 def _cues(utterances: Sequence[Utterance], kind: str) -> list[list[dict[str, Any]]] | None:
     numbers = itertools.count(1)
     try:
-        return [[*map(asdict, cues.lay_out(each, kind, numbers))] for each in utterances]
+        return [[*_lay_out(each, kind, numbers)] for each in utterances]
     except InputError:  # a transcript with no times cannot become subtitles
         return None
+
+
+def _lay_out(utterance: Utterance, kind: str, numbers: Iterator[int]) -> Iterator[dict[str, Any]]:
+    own = cues.own_layout(utterance, kind)
+    label = cues._label(utterance, Fields(utterance.extras, utterance.id).object("cue"), kind)
+    for first, start, end, spellings, around in cues._contents(utterance, kind):
+        number, before = next(numbers), own.text("before") or ""
+        if kind == "vtt" and number == 1 and not before.startswith("WEBVTT"):
+            before = f"WEBVTT\n\n{before}".strip()
+        name = own.text("name") or (str(number) if kind == "srt" else "")
+        times = f"{clock.exact(start)} --> {clock.exact(end)}"
+        timing = (
+            f"{times.replace('.', ',') if kind == 'srt' else times} {own.text('settings') or ''}"
+        )
+        around[0] = "\n".join([*filter(None, [name, timing.strip()]), label + around[0]])
+        around[-1] += "\n\n" if spellings else "\n"
+        around[-1] += f"{after}\n\n" if (after := own.text("after")) else ""
+        cue = {"before": before and f"{before}\n\n", "span": (start, end), "first": first}
+        yield cue | {"spellings": spellings, "around": around}

@@ -127,7 +127,16 @@ def language_code(name: str | None) -> str | None:
 def own_fields(utterance: Utterance) -> dict[str, Any]:
     """The fields that an utterance's manifest had of its own."""
     extras = Fields(utterance.extras, utterance.id)
-    return extras.object("nemo").values | extras.object("fields").values
+    theirs = extras.object("nemo").values | extras.object("fields").values
+    if "normalized_text" in theirs and is_corrected(utterance):
+        theirs["normalized_text"] = None  # it spells the words as they were
+    return theirs
+
+
+def is_corrected(utterance: Utterance) -> bool:
+    """Whether `asrconf fix` or the review page changed its words."""
+    review = Fields(utterance.extras, utterance.id).object("review")
+    return bool(utterance.changes or review.get("edited", bool))
 
 
 def engine_scores(word: Fields) -> dict[str, float]:

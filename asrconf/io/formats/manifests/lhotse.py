@@ -8,7 +8,7 @@ from typing import Any
 
 from asrconf.errors import InputError
 from asrconf.io.formats import json_objects
-from asrconf.io.formats.fields import Fields, find_audio, language_code, own_fields
+from asrconf.io.formats.fields import Fields, find_audio, is_corrected, language_code, own_fields
 from asrconf.io.formats.manifests import clips
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, channel_index, recording_name, words_of
@@ -108,6 +108,8 @@ def _completed(supervision: dict[str, Any], utterance: Utterance) -> dict[str, A
     custom = own_fields(utterance) | clips.known({"confidence": utterance.confidence})
     custom = {key: value for key, value in custom.items() if key not in supervision}
     line = None if utterance.words is None else utterance.text
+    if is_corrected(utterance):  # an alignment spells the words as they were
+        supervision = {key: value for key, value in supervision.items() if key != "alignment"}
     return supervision | clips.known({"text": line, "custom": custom or None})
 
 

@@ -1,34 +1,24 @@
-"""Laying words out as subtitle cues, for the writers and for the review page."""
+"""Laying words out as subtitle cues."""
 
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+import regex
 
 from asrconf import text
-from asrconf.io.formats import clock
 from asrconf.io.formats.fields import Fields
 from asrconf.io.formats.lines import ends_phrase
+from asrconf.io.formats.subtitles import refitting
+from asrconf.io.formats.subtitles.refitting import BREAK, TAG, CueText
 from asrconf.io.formats.timing import span, timed
 from asrconf.transcript import Seconds, Span, Utterance
 
-# The markup that subtitles know. The review page reads this pattern too.
-TAG = r"</?(?:[ibuscv]|font|lang|ruby|rt)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>|\{\\[^{}]{0,80}\}"
 _VTT_ONLY = r"</?(?:[cv]|lang)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>"
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
-_BREAK = r"<[bB][rR] ?/?>|\\N"
 # For cues of our own making.
 LINE_LETTERS = 42
 LONGEST: Seconds = 7.0
-
-
-@dataclass(frozen=True)
-class Cue:
-    before: str  # the file's header, if it is the first
-    span: Span
-    first: int  # the index of its first word in the utterance
-    spellings: list[str]  # its words, as they go into the file
-    around: list[str]  # all that stands before, between and after them
 
 
 def locate(body: str) -> list[text.Offsets]:
@@ -39,7 +29,7 @@ def locate(body: str) -> list[text.Offsets]:
             return "\0" * len(found[0])
         return " " * len(found[0]) if found[2] or unescape(found[0]).isspace() else found[0]
 
-    return text.locate(re.sub(f"({TAG})|({_BREAK})|{_ENTITY}", mask, body))
+    return text.locate(re.sub(f"({TAG})|({BREAK})|{_ENTITY}", mask, body))
 
 
 def unescape(spelling: str) -> str:
@@ -67,25 +57,15 @@ def underline(spelling: str) -> str:
     return "".join(parts)
 
 
-def lay_out(utterance: Utterance, kind: str, numbers: Iterator[int]) -> Iterator[Cue]:
-    """Break an utterance into cues.
-
-    `kind` is "srt" or "vtt". `numbers` counts a file's cues from 1.
-    """
-    layout = Fields(utterance.extras, utterance.id).object("cue")
-    own = own_layout(utterance, kind)
-    for first, start, end, spellings, around in _contents(utterance, layout, kind):
-        number = next(numbers)
-        before = own.text("before") or ""
-        if kind == "vtt" and number == 1 and not before.startswith("WEBVTT"):
-            before = f"WEBVTT\n\n{before}".strip()
-        name = own.text("name") or (str(number) if kind == "srt" else "")
-        timing = f"{_clock(start, kind)} --> {_clock(end, kind)} {own.text('settings') or ''}"
-        head = filter(None, [name, timing.strip()])
-        around[0] = "\n".join([*head, _label(utterance, layout, kind) + around[0]])
-        around[-1] += "\n\n" if spellings else "\n"
-        around[-1] += f"{after}\n\n" if (after := own.text("after")) else ""
-        yield Cue(before and f"{before}\n\n", (start, end), first, spellings, around)
+def tagged(utterance: Utterance, kind: str) -> Iterator[tuple[Span, str]]:
+    """Cues for "srt" or "vtt": their times, and their text with its flags underlined."""
+    label = _label(utterance, Fields(utterance.extras, utterance.id).object("cue"), kind)
+    for first, start, end, spellings, around in _contents(utterance, kind):
+        body = label + around[0]
+        words = (utterance.words or ())[first:]
+        for spelling, word, gap in zip(spellings, words, around[1:], strict=False):
+            body += (underline(spelling) if word.flagged else spelling) + gap
+        yield (start, end), body
 
 
 def own_layout(utterance: Utterance, kind: str) -> Fields:
@@ -97,11 +77,11 @@ def own_layout(utterance: Utterance, kind: str) -> Fields:
 def untagged(utterance: Utterance) -> Iterator[tuple[Span, list[tuple[str, bool]]]]:
     """Cues for a format with other markup: their times, and pieces of text with their flags."""
     layout = Fields(utterance.extras, utterance.id).object("cue")
-    for first, start, end, spellings, around in _contents(utterance, layout, "vtt"):
+    for first, start, end, spellings, around in _contents(utterance, "vtt"):
         pieces = [((layout.text("label") or "") + around[0], False)]
         words = (utterance.words or ())[first:]
         for spelling, word, gap in zip(spellings, words, around[1:], strict=False):
-            pieces += [(spelling, word.flagged), (re.sub(_BREAK, "\n", gap), False)]
+            pieces += [(spelling, word.flagged), (re.sub(BREAK, "\n", gap), False)]
         yield (start, end), [(unescape(re.sub(TAG, "", each)), flag) for each, flag in pieces]
 
 
@@ -114,19 +94,50 @@ def _label(utterance: Utterance, layout: Fields, kind: str) -> str:
     return ""
 
 
+def own_text(utterance: Utterance) -> CueText | None:
+    """The utterance's words in the lines and markup of its cue, if it came from one."""
+    layout = Fields(utterance.extras, utterance.id).object("cue")
+    if not layout.values:
+        return None
+    old, words = _parse(layout.text("text") or ""), [word.text for word in utterance.words or ()]
+    if words == old.words:
+        return old
+    if len(re.findall(TAG, "".join(words))) < len(re.findall(TAG, "".join(old.words))):
+        words = refitting.with_tags(old.words, [re.sub(TAG, "", word) for word in words])
+    return refitting.refit(old, words, [*map(_spell, words)])
+
+
+def is_emptied(utterance: Utterance) -> bool:
+    """Whether its cue had words, and corrections left at most punctuation."""
+    layout = Fields(utterance.extras, utterance.id).object("cue")
+    had_words = not _is_blank(unescape(layout.text("text") or ""))
+    return had_words and _is_blank(utterance.text)
+
+
+def _is_blank(body: str) -> bool:
+    return not regex.search(r"[^\p{P}\s]", re.sub(f"{TAG}|{BREAK}", "", body))
+
+
+def _parse(body: str) -> CueText:
+    spellings, around = refitting.cut(body, locate(body))
+    return CueText([*map(unescape, spellings)], spellings, around)
+
+
+def _spell(word: str) -> str:
+    """A word as a cue holds it, so that it is read back the same."""
+    return re.sub(f"(?={_ENTITY})&", "&amp;", " ".join(word.split()))
+
+
 def _contents(
-    utterance: Utterance, layout: Fields, kind: str
+    utterance: Utterance, kind: str
 ) -> Iterator[tuple[int, float, float, list[str], list[str]]]:
-    written = [word.text for word in utterance.words or ()]
-    body = layout.text("text") or ""
-    places = locate(body)
-    if layout.values and [unescape(body[slice(*place)]) for place in places] == written:
-        edges = [0, *(edge for place in places for edge in place), len(body)]
-        parts = [body[start:end] for start, end in zip(edges, edges[1:], strict=False)]
-        yield 0, *span(utterance), [escape(part, kind, True) for part in parts[1::2]], parts[::2]
+    if is_emptied(utterance):
         return
-    runs = [(0, len(written), *span(utterance))] if layout.values else _runs(utterance)
-    for first, last, start, end in runs:
+    if own := own_text(utterance):
+        yield 0, *span(utterance), [escape(each, kind, True) for each in own.spellings], own.around
+        return
+    written = [word.text for word in utterance.words or ()]
+    for first, last, start, end in _runs(utterance):
         spellings = [escape(" ".join(word.split()), kind, False) for word in written[first:last]]
         around = [*text.separators(written[first:last]), ""]
         line, places = text.join(written[first:last])
@@ -150,7 +161,3 @@ def _runs(utterance: Utterance) -> Iterator[tuple[int, int, float, float]]:
                 continue
         yield first, index + 1, start, max(start, end)
         first, letters = index + 1, 0
-
-
-def _clock(seconds: Seconds, kind: str) -> str:
-    return clock.exact(seconds).replace(".", "," if kind == "srt" else ".")

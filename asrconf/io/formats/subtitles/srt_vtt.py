@@ -5,7 +5,6 @@ each utterance keeps its own in `extras`.
 """
 
 import html
-import itertools
 import logging
 import re
 from collections.abc import Iterable, Iterator
@@ -103,17 +102,32 @@ def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None
 
 
 def _write(utterances: Iterable[Utterance], kind: str) -> Iterator[str]:
-    numbers, is_empty = itertools.count(1), True
+    blocks = _blocks(utterances, kind)
+    first = next(blocks, "")
+    if kind == "vtt" and not first.startswith("WEBVTT"):
+        yield "WEBVTT\n\n" if first else "WEBVTT\n"
+    yield first
+    yield from blocks
+
+
+def _blocks(utterances: Iterable[Utterance], kind: str) -> Iterator[str]:
+    """The file's cues, and the header and notes around them, which outlive an emptied cue."""
+    number, renumber = 0, False
     for each in utterances:
-        for cue in cues.lay_out(each, kind, numbers):
-            words = (each.words or ())[cue.first :]
-            marked = [
-                cues.underline(spelling) if word.flagged else spelling
-                for spelling, word in zip(cue.spellings, words, strict=False)
-            ]
-            is_empty = False
-            yield cue.before + "".join(
-                itertools.chain(*zip(cue.around, [*marked, ""], strict=True))
-            )
-    if is_empty and kind == "vtt":
-        yield "WEBVTT\n"
+        own = cues.own_layout(each, kind)
+        name = own.text("name") or ""
+        # After a cue that went or came, the file's own numbers would skip or repeat.
+        renumber |= cues.is_emptied(each) or not name
+        if before := own.text("before"):
+            yield f"{before}\n\n"
+        for (start, end), body in cues.tagged(each, kind):
+            number += 1
+            timing = f"{_clock(start, kind)} --> {_clock(end, kind)} {own.text('settings') or ''}"
+            lines = [str(number) if renumber and kind == "srt" else name, timing.strip(), body]
+            yield "\n".join(filter(None, lines)) + "\n\n"
+        if after := own.text("after"):
+            yield f"{after}\n\n"
+
+
+def _clock(seconds: float, kind: str) -> str:
+    return clock.exact(seconds).replace(".", "," if kind == "srt" else ".")

@@ -9,11 +9,15 @@ from typing import Any
 from asrconf import text
 from asrconf.errors import InputError, first_line
 from asrconf.io.formats import clock
-from asrconf.io.formats.subtitles import captions, cues
+from asrconf.io.formats.subtitles import captions, cues, refitting
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance
 
 _FIELDS = "start end style name marginl marginr marginv effect text".split()
+_DRAWING = r"\\p[1-9]"
+_OVERRIDE = r"\{[^{}]*\}"
+# Braces would hide what they hold, and the format has no escape for them.
+_ESCAPES = str.maketrans({"\n": "\\N", "{": "(", "}": ")"})
 
 
 def matches(file: TextFile) -> bool:
@@ -41,7 +45,7 @@ def read(file: TextFile) -> list[Utterance]:
 
 def _body(line: str) -> str:
     """A line's text, without its drawings, comments and styles."""
-    line = re.sub(r"\{[^{}]*\}", lambda tag: "\0" if re.search(r"\\p[1-9]", tag[0]) else "\1", line)
+    line = re.sub(r"\{[^{}]*\}", lambda tag: "\0" if re.search(_DRAWING, tag[0]) else "\1", line)
     line = re.sub(r"\x00[^\x01]*|\x01", "", line)
     line = re.sub(r"\\[Nn]", "\n", line).replace("\\h", " ")
     return cues.escape(line, "srt", is_cue=False).strip()
@@ -80,6 +84,7 @@ def write(utterances: Iterable[Utterance]) -> Iterator[str]:
     import pysubs2
 
     header, footer = None, ""
+    corrected: dict[tuple[Any, ...], list[tuple[str, bool]]] = {}
     for each in utterances:
         own = cues.own_layout(each, "ass")
         if header is None:
@@ -87,24 +92,58 @@ def write(utterances: Iterable[Utterance]) -> Iterator[str]:
             yield (header := own.text("before") or pysubs2.SSAFile().to_string("ass"))
         name = " ".join((each.speaker or "").replace(",", " ").split())
         settings = own.text("settings") or f"Default,{name},0,0,0,"
+        source = own.text("source") or ""
         for span, pieces in cues.untagged(each):
             start, end = (clock.exact(time, hours=1, decimals=2) for time in span)
-            line = _underlined(own.text("source") or "", pieces)
+            is_text = source and not re.search(_DRAWING, source)
+            line = _styled(source, pieces) if is_text else _unstyled(pieces)
             yield f"Dialogue: {own.text('layer') or 0},{start},{end},{settings},{line}\n"
-    yield footer
+            if is_text and _parse(source).words != [word for word, _ in _words(pieces)]:
+                corrected[each.start, each.end, _body(source)] = [(x, False) for x, _ in pieces]
+        if source and cues.is_emptied(each):
+            corrected[each.start, each.end, _body(source)] = []
+    yield "".join(_other_layer(line, corrected) for line in footer.splitlines(keepends=True))
 
 
-def _underlined(source: str, pieces: list[tuple[str, bool]]) -> str:
-    """A cue's text with its flags, and the styles of its `source` if the words are the same."""
-    words = [(word, flagged) for piece, flagged in pieces for word in text.split(piece)]
-    masked = re.sub(r"(\{[^{}]*\})|\\[Nnh]", lambda m: ("\0" if m[1] else " ") * len(m[0]), source)
+def _other_layer(line: str, corrected: dict[tuple[Any, ...], list[tuple[str, bool]]]) -> str:
+    """A line that is no cue of its own. If it repeats a corrected one, it is corrected too."""
+    caption = _caption(line.strip(), "a repeated line") if corrected else None
+    pieces = corrected.get((caption.start, caption.end, caption.body)) if caption else None
+    if caption is None or pieces is None:
+        return line
+    source = caption.layout["source"]
+    return f"{line.rstrip().removesuffix(source)}{_styled(source, pieces)}\n" if pieces else ""
+
+
+def _unstyled(pieces: list[tuple[str, bool]]) -> str:
+    return "".join(_marked(piece.translate(_ESCAPES), flagged) for piece, flagged in pieces)
+
+
+def _styled(source: str, pieces: list[tuple[str, bool]]) -> str:
+    """A cue's text with its flags, in the lines and styles of its `source`."""
+    old, flagged = _parse(source), _words(pieces)
+    words = [word.translate(_ESCAPES) for word, _ in flagged]
+    if words != old.words:
+        # Styles that stand alone between two words would go with the space that holds them.
+        old = _parse(re.sub(rf"(?<!\S)((?:{_OVERRIDE})++) (?=\S)", r"\1", source))
+        tagged = refitting.with_tags(old.spellings, words, _OVERRIDE)
+        old = replace(refitting.refit(old, words, tagged), spellings=tagged)
+    marked = [_marked(each, flag) for each, (_, flag) in zip(old.spellings, flagged, strict=True)]
+    return str(replace(old, spellings=marked))
+
+
+def _words(pieces: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
+    return [(word, flagged) for piece, flagged in pieces for word in text.split(piece)]
+
+
+def _parse(source: str) -> refitting.CueText:
+    masked = re.sub(
+        rf"({_OVERRIDE})|\\[Nnh]", lambda m: ("\0" if m[1] else " ") * len(m[0]), source
+    )
     places = [(a, b) for a, b in text.locate(masked) if masked[a:b].strip("\0")]
-    if [masked[a:b].replace("\0", "") for a, b in places] != [word for word, _ in words]:
-        # Braces would hide what they hold, and the format has no escape for them.
-        table = str.maketrans({"\n": "\\N", "{": "(", "}": ")"})
-        plain = ((piece.translate(table), flagged) for piece, flagged in pieces)
-        return "".join(rf"{{\u1}}{piece}{{\u0}}" if flagged else piece for piece, flagged in plain)
-    for (start, end), (_, flagged) in reversed([*zip(places, words, strict=True)]):
-        if flagged:
-            source = rf"{source[:start]}{{\u1}}{source[start:end]}{{\u0}}{source[end:]}"
-    return source
+    words = [masked[a:b].replace("\0", "") for a, b in places]
+    return refitting.CueText(words, *refitting.cut(source, places))
+
+
+def _marked(spelling: str, flagged: bool) -> str:
+    return rf"{{\u1}}{spelling}{{\u0}}" if flagged else spelling
