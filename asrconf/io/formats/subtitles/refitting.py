@@ -37,8 +37,8 @@ def cut(body: str, places: Sequence[text.Offsets]) -> tuple[list[str], list[str]
 
 def pair(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int | None, int | None]]:
     """The indexes of each old word and of the new one in its place. Either may be missing."""
-    keys = ([text.bare(re.sub(TAG, "", word)).lower() for word in side] for side in (old, new))
-    for _, *edges in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    a, b = ([text.bare(re.sub(TAG, "", word)).lower() for word in side] for side in (old, new))
+    for _, *edges in SequenceMatcher(None, a, b, autojunk=False).get_opcodes():
         yield from itertools.zip_longest(range(*edges[:2]), range(*edges[2:]))
 
 
