@@ -16,6 +16,12 @@ Links = tuple[tuple[int, int], ...]  # each joins a source word's index to a tar
 ENGINE_CONFIDENCE = "engine:confidence"
 # The only score of a word for which the recording has no speech.
 NO_SPEECH = "audio:no-speech"
+# The only score of a word that `fix` wrote: the probability of its correction.
+CORRECTED = "fix:probability"
+# The user's own field in which a rejected utterance says why it was.
+REJECT_REASON = "reject_reason"
+# The key in `Utterance.extras` for the model that wrote its words, if asrconf ran that model.
+GENERATOR = "generator"
 # The kinds of invented text.
 UNHEARD, LOOP, UNMATCHED = "unheard", "loop", "unmatched"
 
@@ -193,6 +199,17 @@ class ScoreName:
 
     def __str__(self) -> str:
         return f"{self.model}:{self.variant}"
+
+
+def recording_key(utterance: Utterance) -> str:
+    """What is the same for all the utterances of one recording, and for no others."""
+    return utterance.audio or utterance.recording or utterance.id
+
+
+def with_words(utterance: Utterance, words: Sequence[Word]) -> Utterance:
+    """An utterance with these words, and the confidence of the weakest."""
+    known = [word.confidence for word in words if word.confidence is not None]
+    return replace(utterance, words=tuple(words), confidence=min(known, default=None))
 
 
 def scorers_of(utterances: Iterable[Utterance]) -> list[str]:

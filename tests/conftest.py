@@ -1,6 +1,7 @@
 import contextlib
 import logging
 import os
+import shutil
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -9,7 +10,7 @@ import hypothesis
 import pytest
 from helpers import require
 
-from asrconf import cli
+from asrconf import cli, models
 from asrconf.cli.flag import SAMPLE
 from asrconf.errors import InputError
 from asrconf.io.audio import Recording
@@ -96,6 +97,18 @@ def run(monkeypatch, capsys, tmp_path, downloaded):
         return SimpleNamespace(status=stop.value.code, out=out, err=err)
 
     return call
+
+
+@pytest.fixture
+def hears(tiny, sample, monkeypatch, tmp_path):
+    """The presets' scorer, replaced by one that hears its `sentence`. `talk.ogg` is at hand."""
+    from dictated import Dictated
+
+    model = Dictated(tiny["parakeet-ctc"], sample.text)
+    monkeypatch.setattr(models, "load", lambda *arguments, **settings: model)
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(sample.audio, "talk.ogg")
+    return model
 
 
 @pytest.fixture

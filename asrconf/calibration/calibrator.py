@@ -3,55 +3,30 @@
 import itertools
 import json
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from asrconf.calibration.features import feature_count, features, score_columns
+from asrconf.calibration.features import (
+    DISFLUENCY_FEATURES,
+    feature_count,
+    features,
+    fluent_features,
+)
+from asrconf.calibration.fusion import LEAST_DOUBT, Fusion
+from asrconf.calibration.refinement import Refinement
 from asrconf.errors import InputError, first_line
 from asrconf.io.files import parse_json, read_text, write_whole
 from asrconf.scoring.linking import ATTENTION
-from asrconf.transcript import ScoreName, Utterance, Word
+from asrconf.transcript import CORRECTED, ScoreName, Utterance, Word
 
-VERSION = 1
-# Features are cut at this many standard deviations, so that odd input cannot run away.
-FEATURE_LIMIT = 5.0
-# No fit can vouch for certainty.
-LEAST_DOUBT = 1e-4
+# One with no refinement is still written as version 1.
+VERSION = 2
 # The confidence of a word for which the recording has no speech.
 INVENTED = 0.01
-
-
-@dataclass(frozen=True)
-class Fusion:
-    """A network with one hidden layer, for words that have all of the named scores."""
-
-    scores: Sequence[str]
-    mean: np.ndarray  # [features]
-    scale: np.ndarray  # [features]
-    hidden: np.ndarray  # [features + 1, units]; the last row holds the biases
-    output: np.ndarray  # [units + 1]
-    priors: Mapping[str, float] = field(default_factory=dict)  # if any, they are the last feature
-
-    def predict(self, table: np.ndarray) -> np.ndarray:
-        inputs = ((table - self.mean) / self.scale).clip(-FEATURE_LIMIT, FEATURE_LIMIT)
-        units = np.maximum(inputs @ self.hidden[:-1] + self.hidden[-1], 0)
-        return (1 + np.tanh((units @ self.output[:-1] + self.output[-1]) / 2)) / 2
-
-    def renamed(self, models: Mapping[str, str]) -> "Fusion":
-        """The same fusion, for scorers that go by other names."""
-        names, signs = [], np.ones(len(self.mean))
-        for index, name in enumerate(map(ScoreName.parse, self.scores)):
-            new = [models.get(each, each) for each in name.models]
-            names.append(str(replace(name, model=ScoreName.of_pair(sorted(new), "").model)))
-            # A pair's names are sorted, and this score is the first one's odds less the second's.
-            if name.measure == "split" and new != sorted(new):
-                signs[score_columns(index, self.scores)] = -1
-        hidden = self.hidden * np.append(signs, 1)[:, None]
-        return replace(self, scores=names, mean=self.mean * signs, hidden=hidden)
 
 
 @dataclass(frozen=True)
@@ -61,6 +36,7 @@ class Calibrator:
     scorers: Sequence[str]
     fusions: Sequence[Fusion]
     fitted_on: Mapping[str, Any]
+    refinements: Sequence[Refinement] = ()
 
     def predict(self, words: Sequence[Word], language: str) -> np.ndarray:
         """The probability that each word is right; NaN for a word that no fusion suits."""
@@ -68,7 +44,10 @@ class Calibrator:
         for fusion in self.fusions:
             open_, needed = np.isnan(probabilities), set(fusion.scores)
             if any(word.scores.keys() >= needed for word in itertools.compress(words, open_)):
-                table = features(words, fusion.scores, language, fusion.priors or None)
+                if fusion.fluent:
+                    table = fluent_features(words, fusion.scores, language)
+                else:
+                    table = features(words, fusion.scores, language, fusion.priors or None)
                 probabilities[open_] = fusion.predict(table[open_])
         return probabilities.clip(LEAST_DOUBT, 1 - LEAST_DOUBT)
 
@@ -77,7 +56,9 @@ class Calibrator:
         if all(old == new for old, new in models.items()):
             return self
         scorers = [models.get(name, name) for name in self.scorers]
-        return Calibrator(scorers, [each.renamed(models) for each in self.fusions], self.fitted_on)
+        fusions = [each.renamed(models) for each in self.fusions]
+        refinements = [each.renamed(models) for each in self.refinements]
+        return Calibrator(scorers, fusions, self.fitted_on, refinements)
 
     @classmethod
     def joined(cls, calibrators: Sequence["Calibrator"]) -> "Calibrator":
@@ -85,16 +66,21 @@ class Calibrator:
         fusions = [fusion for each in calibrators for fusion in each.fusions]
         fusions.sort(key=lambda f: -max(len(ScoreName.parse(name).models) for name in f.scores))
         scorers = list(dict.fromkeys(name for each in calibrators for name in each.scorers))
-        return cls(scorers, fusions, calibrators[0].fitted_on)
+        refinements = [refinement for each in calibrators for refinement in each.refinements]
+        refinements.sort(key=lambda refinement: -len(refinement.scorers))
+        return cls(scorers, fusions, calibrators[0].fitted_on, refinements)
+
+    def refinement_for(self, scorers: Collection[str]) -> Refinement | None:
+        return next((each for each in self.refinements if set(each.scorers) <= set(scorers)), None)
 
     def save(self, path: Path) -> None:
-        fusions = [
-            {k: np.asarray(v).tolist() for k, v in vars(f).items() if len(v)} for f in self.fusions
-        ]
-        head = {"version": VERSION, "scorers": self.scorers, "fitted_on": self.fitted_on}
-        # A line a fusion keeps the file small and its head readable.
-        lines = ",\n".join(json.dumps(fusion, separators=(",", ":")) for fusion in fusions)
-        write_whole(path, [json.dumps(head, indent=1)[:-2], f',\n "fusions": [\n{lines}\n]}}\n'])
+        version = VERSION if self.refinements else 1
+        head = {"version": version, "scorers": self.scorers, "fitted_on": self.fitted_on}
+        parts = [json.dumps(head, indent=1)[:-2]]
+        parts.append(_lines("fusions", (each.to_record() for each in self.fusions)))
+        if self.refinements:
+            parts.append(_lines("refinements", (each.to_record() for each in self.refinements)))
+        write_whole(path, [*parts, "}\n"])
 
     @classmethod
     def load(cls, path: Path) -> "Calibrator":
@@ -102,32 +88,32 @@ class Calibrator:
         try:
             if stored["version"] > VERSION:
                 raise InputError(f"{path}: has format version {stored['version']}; upgrade asrconf")
-            scorers, fusions = list(map(str, stored["scorers"])), [*map(_fusion, stored["fusions"])]
+            scorers = list(map(str, stored["scorers"]))
+            fusions = [Fusion.from_record(each, _feature_count) for each in stored["fusions"]]
+            refinements = [*map(Refinement.from_record, stored.get("refinements", ()))]
             if not scorers or not fusions:
                 raise ValueError("it is empty")
-            return cls(scorers, fusions, dict(stored["fitted_on"]))
+            return cls(scorers, fusions, dict(stored["fitted_on"]), refinements)
         except (KeyError, TypeError, ValueError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
             raise InputError(f"{path}: not a calibrator ({cause})") from None
 
 
-def _fusion(stored: dict[str, Any]) -> Fusion:
-    names = list(map(str, stored["scores"]))
-    arrays = [np.array(stored[key], float) for key in ("mean", "scale", "hidden", "output")]
-    mean, scale, hidden, output = arrays
-    priors = {word: float(value) for word, value in dict(stored.get("priors", {})).items()}
-    width, units = feature_count(names) + bool(priors), output.size - 1
-    shapes = [(width,), (width,), (width + 1, units), (units + 1,)]
-    if not names or [array.shape for array in arrays] != shapes:
-        raise ValueError("its weights do not fit its scores")
-    numbers = [*arrays, np.array([*priors.values()])]
-    if not all(np.isfinite(array).all() for array in numbers) or not scale.all():
-        raise ValueError("its weights are not all finite")
-    return Fusion(names, mean, scale, hidden, output, priors)
+def _feature_count(fusion: Fusion) -> int:
+    return feature_count(fusion.scores) + bool(fusion.priors) + DISFLUENCY_FEATURES * fusion.fluent
+
+
+def _lines(key: str, records: Iterable[dict[str, Any]]) -> str:
+    # A line a record keeps the file small and its head readable.
+    lines = ",\n".join(json.dumps(record, separators=(",", ":")) for record in records)
+    return f',\n "{key}": [\n{lines}\n]'
 
 
 def calibrate(utterance: Utterance, calibrator: Calibrator | None) -> Utterance:
-    """Give a scored utterance its confidences. With no calibrator they only rank the words."""
+    """Give a scored utterance its confidences. With no calibrator they only rank the words.
+
+    It goes by the utterance alone. `recordings.refine` adds what its whole recording shows.
+    """
     words = _with_confidences(utterance.words or (), utterance.language, calibrator)
     source = utterance.source and _with_confidences(
         utterance.source, utterance.source_language, calibrator
@@ -139,6 +125,7 @@ def calibrate(utterance: Utterance, calibrator: Calibrator | None) -> Utterance:
         source=source,
         confidence=min(known, default=None),
         calibrated=calibrator is not None,
+        expected_errors=None,
     )
 
 
@@ -152,7 +139,10 @@ def _with_confidences(
         INVENTED if word.invented else None if math.isnan(value) else round(value, 5)
         for word, value in zip(words, values, strict=True)
     ]
-    return tuple(replace(w, confidence=c) for w, c in zip(words, confidences, strict=True))
+    return tuple(
+        replace(word, confidence=word.scores.get(CORRECTED, confidence))
+        for word, confidence in zip(words, confidences, strict=True)
+    )
 
 
 def _uncalibrated(word: Word) -> float:

@@ -1,16 +1,20 @@
 """A calibrator's input features: each word's scores, its neighbours' and its spelling."""
 
+import itertools
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from asrconf import text
 from asrconf.text import lexicon
-from asrconf.text.normalising import readings
+from asrconf.text.disfluencies import is_filler, is_restarted
+from asrconf.text.normalising import fold, readings
 from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName, Word
 
 # Words on each side that show how hard the audio is, and how good the transcript.
 CONTEXT = 6
+DISFLUENCY_FEATURES = 4
 
 
 def feature_count(names: Sequence[str]) -> int:
@@ -32,10 +36,29 @@ def features(
     return np.column_stack([table, [priors.get(prior_key(word), 0.0) for word in words]])
 
 
+def fluent_features(words: Sequence[Word], names: Sequence[str], language: str) -> np.ndarray:
+    """The features of version 2, in which a filler is no word's neighbour."""
+    tokens = [fold(text.bare(word.text)) for word in words]
+    fillers = np.array([is_filler(token, language) for token in tokens])
+    table = _table(words, names, language)
+    if (fluent := [*itertools.compress(words, ~fillers)]) and fillers.any():
+        table[~fillers] = _table(fluent, names, language)
+    spoken = np.flatnonzero(~fillers & [bool(word.scores) for word in words])
+    restarted = np.zeros(len(words), bool)
+    said = [tokens[index] for index in spoken]
+    restarted[spoken] = [is_restarted(said, index) for index in range(len(said))]
+    return np.column_stack([table, fillers, restarted, _beside(fillers), _beside(restarted)])
+
+
+def _beside(marked: np.ndarray) -> np.ndarray:
+    padded = np.pad(marked, 1)
+    return padded[:-2] | padded[2:]
+
+
 def _table(words: Sequence[Word], names: Sequence[str], language: str) -> np.ndarray:
     raw = np.array([[word.scores.get(name, np.nan) for name in names] for word in words])
     complete = ~np.isnan(raw).any(1) & [not word.invented for word in words]
-    own = np.column_stack([_rescale(n, raw[complete, i]) for i, n in enumerate(names)])
+    own = np.column_stack([rescale(n, raw[complete, i]) for i, n in enumerate(names)])
     spelling = [
         _spelling(word, language) for word, kept in zip(words, complete, strict=True) if kept
     ]
@@ -56,7 +79,11 @@ def prior_key(word: Word) -> str:
     return text.bare(word.text) or word.text
 
 
-def _rescale(name: str, values: np.ndarray) -> np.ndarray:
+def log_odds(probability: float) -> float:
+    return math.log(probability / (1 - probability))
+
+
+def rescale(name: str, values: np.ndarray) -> np.ndarray:
     """Put a score on a scale on which equal steps matter about equally."""
     measure = ScoreName.parse(name).measure
     if name == ENGINE_CONFIDENCE:

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from asrconf import text
-from asrconf.text import lexicon
-from asrconf.text.normalising import ABBREVIATIONS, fold
+from asrconf.text import disfluencies, lexicon
+from asrconf.text.normalising import fold
+from asrconf.text.restyling import ends_sentence, is_i
 from asrconf.transcript import Utterance
 
 # In the order of showing.
 KINDS = NEGATION, NUMBER, NAME = "negation", "number", "name"
 
 NEGATIONS = {
-    "en": "no not never none nor neither nothing nobody nowhere cannot without",
+    "en": " ".join(disfluencies.NEGATIONS),
     "de": "nein nicht nie niemals nichts niemand kein keine keinen keinem keiner keines ohne",
     "es": "no nunca jamás nada nadie ni ningún ninguno ninguna sin",
     "fr": "non ne pas jamais rien ni aucun aucune sans",
@@ -36,18 +37,28 @@ def at_stake(utterance: Utterance) -> tuple[list[str | None], list[str | None]]:
     """For each word and each gap, which of `KINDS` an error there would change, if any."""
     words, language = utterance.words or (), utterance.language or "en"
     spoken = text.speech([word.text for word in words])
-    has_lower_case = any(word.islower() for word in spoken)
-    kinds, previous = [], "."
-    for word, bare in zip(words, spoken, strict=True):
+    kinds: list[str | None] = []
+    for word, bare, is_name in zip(words, spoken, capitalised(utterance), strict=True):
         others = [part for other in word.alternatives[:1] for part in other.split()]
-        is_inside = not _ends_sentence(previous) and has_lower_case and language != "de"
-        is_name = is_inside and bare[:1].isupper() and fold(bare).partition("'")[0] != "i"
         if any(_are_opposites(fold(bare), fold(other)) for other in others):
             kinds.append(NEGATION)
         else:
             kinds.append(_kind([bare, *others], language, is_name) if bare else None)
-        previous = word.text if bare else previous
     return kinds, [_kind(text.speech(text.split(gap.heard)), language) for gap in utterance.gaps]
+
+
+def capitalised(utterance: Utterance) -> list[bool]:
+    """Whether each word has a capital that only a name would have there."""
+    words = [word.text for word in utterance.words or ()]
+    spoken = text.speech(words)
+    # German gives every noun a capital.
+    is_telling = any(word.islower() for word in spoken) and utterance.language != "de"
+    verdicts, previous = [], "."
+    for word, bare in zip(words, spoken, strict=True):
+        has_capital = bare[:1].isupper() and not is_i(bare, utterance.language or "en")
+        verdicts.append(is_telling and has_capital and not ends_sentence(previous))
+        previous = word if bare else previous
+    return verdicts
 
 
 def _kind(words: Sequence[str], language: str, is_name: bool = False) -> str | None:
@@ -68,8 +79,3 @@ def _are_opposites(one: str, other: str) -> bool:
         for a, b in ((one, other), (other, one))
         for first, second in OPPOSITE_PREFIXES
     )  # fmt: skip
-
-
-def _ends_sentence(word: str) -> bool:
-    is_abbreviation = fold(text.bare(word)) in ABBREVIATIONS
-    return any(mark in word[text.core(word)[1] :] for mark in ".?!:") and not is_abbreviation

@@ -57,7 +57,7 @@ def choose(
         return chosen, _shipped(chosen)
     # Alone, a scorer is served best by the calibrator that was fitted for it alone.
     alone = [(name,) for name in (chosen.english[0], chosen.multilingual, chosen.fallback)]
-    groups = dict.fromkeys([chosen.english, *alone])
+    groups = dict.fromkeys([*alone, chosen.english])
     return chosen, Calibrator.joined([each for each in map(_shipped, groups) if each])
 
 
@@ -88,7 +88,7 @@ def scorers_for_fitted(preset: str | None, fitted: Sequence[tuple[str, str]]) ->
     return tuple(dict.fromkeys(name for name, _ in fitted))
 
 
-def for_stored_scores(path: Path, names: Collection[str], origin: Path) -> Calibrator:
+def for_stored_scores(path: Path, names: Collection[str], origin: Path | str) -> Calibrator:
     """Load a calibrator for a file with scores of these names, refusing one that lacks some."""
     calibrator = Calibrator.load(path)
     present = list(dict.fromkeys(ScoreName.parse(name).model for name in names))
@@ -101,6 +101,13 @@ def for_stored_scores(path: Path, names: Collection[str], origin: Path) -> Calib
             advice = "score it with all of the calibrator's scorers in one run"
             raise InputError(f"{path}: needs {name!r}, which {origin} lacks; {advice}")
     return calibrator
+
+
+def shipped_for(scorers: Sequence[str]) -> Calibrator | None:
+    """The shipped calibrator for stored scores. In several languages, each had its own scorers."""
+    routed = (name for name, routes in PRESETS.items() if set(scorers) <= routes.models)
+    preset = "best" if {CTC, TDT} <= set(scorers) <= PRESETS["best"].models else next(routed, None)
+    return _shipped(scorers) or (choose(preset, (), None)[1] if preset else None)
 
 
 def _shipped(scorers: Sequence[str]) -> Calibrator | None:

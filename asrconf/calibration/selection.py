@@ -13,16 +13,6 @@ from asrconf.transcript import Utterance
 DEFAULT_THRESHOLD = 0.4
 
 
-@dataclass
-class Summary:
-    words: int = 0  # that have a confidence
-    flagged: int = 0
-    expected: float = 0.0  # wrong words in all
-    covered: float = 0.0  # wrong words among the flagged
-    gaps: int = 0
-    calibrated: bool = True
-
-
 def check_share(name: str, value: float | None) -> None:
     if value is not None and not 0 <= value <= 1:
         raise InputError(f"the {name} must lie between 0 and 1 (or 0% and 100%), not {value:g}")
@@ -70,24 +60,8 @@ def select_flags(
         yield replace(utterance, words=tuple(words)) if words else utterance
 
 
-def keep(utterances: Iterable[Utterance], least: float | None) -> Iterator[Utterance]:
-    """Keep the utterances that have no gap, and no word below this confidence."""
-    for each in utterances:
-        known = [word.confidence for word in each.words or () if word.confidence is not None]
-        weakest = min(known, default=None) if each.confidence is None else each.confidence
-        if least is None or (weakest is not None and weakest >= least and not each.gaps):
-            yield each
-
-
-def summarise(utterances: Iterable[Utterance]) -> Summary:
-    summary = Summary()
-    for utterance in utterances:
-        summary.calibrated &= utterance.calibrated is not False
-        summary.gaps += len(utterance.gaps)
-        for word in utterance.words or ():
-            if word.confidence is not None:
-                summary.words += 1
-                summary.flagged += word.flagged
-                summary.expected += 1 - word.confidence
-                summary.covered += word.flagged * (1 - word.confidence)
-    return summary
+def is_sure(utterance: Utterance, least: float) -> bool:
+    """Whether an utterance has no gap, and no word below this confidence."""
+    known = [word.confidence for word in utterance.words or () if word.confidence is not None]
+    weakest = min(known, default=None) if utterance.confidence is None else utterance.confidence
+    return weakest is not None and weakest >= least and not utterance.gaps

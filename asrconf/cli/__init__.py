@@ -10,6 +10,7 @@ import click
 
 from asrconf.cli import (
     calibrate,
+    compare,
     convert,
     evaluate,
     flag,
@@ -36,7 +37,8 @@ def cli() -> None:
 
 
 for command in (
-    *(flag.demo, flag.flag, convert.convert, evaluate.evaluate, calibrate.calibrate),
+    *(flag.demo, flag.flag, flag.fix, compare.compare, convert.convert),
+    *(evaluate.evaluate, calibrate.calibrate),
     *(translation.flag_translation, threshold.threshold),
     *(prepare.prepare, train.train, *stages.COMMANDS, matrix.matrix),
 ):

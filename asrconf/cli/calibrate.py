@@ -23,6 +23,14 @@ log = logging.getLogger(__name__)
 @options.scorers
 @options.lenient
 @options.ignore_digits
+@click.option(
+    "--by-person",
+    "by_people",
+    type=options.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="One of SCORED that a person wrote, to fit the prior for flag --by-person. Repeatable.",
+)
 @click.option("--note", metavar="TEXT", help="What the data is; kept in the calibrator.")
 def calibrate(
     files: tuple[Path, ...],
@@ -31,6 +39,7 @@ def calibrate(
     scorers: tuple[str, ...],
     lenient: bool,
     ignore_digits: bool,
+    by_people: tuple[Path, ...],
     note: str | None,
 ) -> None:
     """Fit a calibrator on SCORED files, from `flag -o` or `score`, and their REFERENCE.
@@ -38,7 +47,7 @@ def calibrate(
     Files that the review page exported need no reference. It is fitted for all the scorers in
     the files, unless --preset or --scorer picks some. No model is loaded.
     """
-    from asrconf.calibration import fit  # scikit-learn is slow to import
+    from asrconf.calibration import fit, networks  # scikit-learn is slow to import
 
     *scored, reference = files
     rule = LabelRule(lenient, ignore_digits)
@@ -52,7 +61,10 @@ def calibrate(
         data = [read_review(path, rule=rule) for path in scored]
     else:
         data = [read_review(reference, path, rule) for path in scored]
+    if strays := [path for path in by_people if path not in scored]:
+        raise InputError(f"{strays[0]}: is named by --by-person, but is none of the scored files")
     for path, labelled in zip(scored, data, strict=True):
+        labelled.by_person = path in by_people
         if labelled.no_reference:
             log.warning("%s: no reference for %s", path, some(labelled.no_reference))
     choose_scorers(preset, scorers)  # refuses both at once
@@ -62,9 +74,9 @@ def calibrate(
         raise InputError(f"{scored[0]}: holds no scores; make it with asrconf flag -o")
     verdicts = [v for labelled in data for row in labelled.wrong for v in row if v is not None]
     drawn = sum(each.drawn_wrong for each in data)
-    if (wrong := sum(verdicts) - drawn) < fit.FEWEST_EXAMPLES and drawn:
+    if (wrong := sum(verdicts) - drawn) < networks.FEWEST_EXAMPLES and drawn:
         raise InputError(
-            f"{reference}: calibrating needs {fit.FEWEST_EXAMPLES} wrong words, "
+            f"{reference}: calibrating needs {networks.FEWEST_EXAMPLES} wrong words, "
             f"and the review corrected {wrong}; review more first"
         )
     fitted_on = {

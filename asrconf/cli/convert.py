@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from asrconf.calibration.selection import FlagRule, check_share, select_flags
-from asrconf.cli import file_options, options
+from asrconf.cli import file_options, options, result_options
+from asrconf.cli.result_options import Settings
 from asrconf.errors import InputError, some
 from asrconf.io.audio import probe
-from asrconf.io.reading import Reading, ReadOptions
-from asrconf.pipeline import outputs
+from asrconf.io.reading import Reading
+from asrconf.pipeline import fixing, stored
+from asrconf.pipeline.warnings import warn_of_flattery
 from asrconf.transcript import recording_name
 
 log = logging.getLogger(__name__)
@@ -22,22 +23,10 @@ log = logging.getLogger(__name__)
 @click.argument("source", metavar="IN", type=options.PATH)
 @click.argument("output", metavar="OUT", type=options.PATH)
 @click.option("--audio", type=options.PATH, metavar="FILE", help="The recording that IN is of.")
-@options.threshold
-@options.budget
-@options.min_confidence
-@options.allow_commands
+@click.option("--undo", is_flag=True, help="Take back the changes that fix made.")
+@result_options.add
 @file_options.add
-def convert(
-    source: Path,
-    output: Path,
-    audio: Path | None,
-    threshold: float | None,
-    budget: float | None,
-    min_confidence: float | None,
-    allow_commands: bool,
-    to: str | None,
-    **reading_options: Any,
-) -> None:
+def convert(source: Path, output: Path, audio: Path | None, undo: bool, **given: Any) -> None:
     """Convert a transcript. IN's format is told by its content, and OUT's by its name.
 
     \b
@@ -52,11 +41,11 @@ def convert(
     --to lhotse and --to huggingface write those manifests to a .jsonl file, and --to csv-listing
     or tsv-listing a row an utterance.
 
-    Flags stay as they are, unless --threshold or --budget sets them anew. No model is loaded.
+    Flags stay as they are, unless --threshold or --budget sets them anew. --calibrator, --glossary
+    and --verbatim judge a native file's stored scores again. No model is loaded.
     """
-    rule = FlagRule(threshold, budget)
-    check_share("confidence", min_confidence)
-    reading = Reading(ReadOptions(**reading_options))
+    settings = Settings([output], given)
+    reading, delivery = Reading(settings.reading), settings.delivery
     utterances = reading.corpus(source)
     if not any(each.words is not None or each.audio or each.source for each in utterances):
         raise InputError(f"{source}: holds no transcript")
@@ -66,8 +55,15 @@ def convert(
             raise InputError(f"{source}: is about {some(sorted(names))}; --audio names only one")
         utterances = [replace(each, audio=str(audio)) for each in utterances]
     utterances = reading.choose_audio(utterances, source)
-    outputs.check([output], [*reading.files, *(each.audio for each in utterances)], to)
-    if threshold is not None or budget is not None:
-        utterances = list(select_flags(utterances, rule))
-    outputs.write_all([output], utterances, min_confidence, allow_commands, to)
+    delivery.check([*reading.files, *(each.audio for each in utterances)])
+    if undo and not any(each.changes for each in utterances):
+        raise InputError(f"{source}: records no changes; give the .jsonl file that fix wrote")
+    if undo:
+        utterances = [*map(fixing.undo, utterances)]
+    arguments = (settings.calibrator, settings.rule, settings.conventions, delivery.needs_wer)
+    utterances = stored.rejudge(utterances, source, *arguments)
+    if delivery.needs_wer:
+        warn_of_flattery(utterances, source.name)
+    delivery.write(utterances)
     log.info("%s", reading.summary())
+    settings.exit_if_above(utterances)

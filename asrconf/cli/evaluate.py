@@ -7,9 +7,7 @@ from typing import Any
 
 import click
 
-from asrconf.calibration.calibrator import calibrate
-from asrconf.calibration.presets import for_stored_scores
-from asrconf.calibration.selection import select_flags
+from asrconf.calibration.selection import FlagRule
 from asrconf.cli import options, terminal
 from asrconf.errors import InputError, some
 from asrconf.evaluation.labels import Labelled, LabelRule
@@ -17,6 +15,7 @@ from asrconf.evaluation.levels import LEVELS
 from asrconf.evaluation.metrics import Estimate
 from asrconf.evaluation.references import read_labelled
 from asrconf.evaluation.report import COLUMNS, cell, report
+from asrconf.pipeline.stored import rejudge
 
 UNMATCHED = {
     "no_reference": "with no reference, left out",
@@ -60,10 +59,7 @@ def evaluate(
     """
     labelled = read_labelled(scored, reference, LabelRule(lenient, ignore_digits))
     if calibrator:
-        fitted = for_stored_scores(calibrator, _score_names(labelled), scored)
-        labelled.utterances = [
-            *select_flags(calibrate(each, fitted) for each in labelled.utterances)
-        ]
+        labelled.utterances = rejudge(labelled.utterances, scored, calibrator, FlagRule())
     labelled = next(view for name, view in LEVELS.items() if name.startswith(level))(labelled)
     present = _score_names(labelled)
     if unknown := [name for name in scores if name not in present]:
@@ -88,8 +84,16 @@ def _show(figures: dict[str, Any]) -> None:
         "Utterances {utterances:,}, reference words {reference_words:,}, WER {0}: "
         "{substitutions:,} substituted, {insertions:,} inserted, {deletions:,} deleted.\n"
         "Of the transcript's {words:,} words {wrong:,} are wrong; "
-        "of the {flagged:,} flagged, {flagged_wrong:,} are.\n".format(wer, **figures)
+        "of the {flagged:,} flagged, {flagged_wrong:,} are.".format(wer, **figures)
     )
+    if (gaps := figures["gaps"])["reported"]:
+        recall = "" if gaps["recall"] is None else f" (recall {gaps['recall']:.0%})"
+        click.echo(
+            f"Of the {gaps['reported']:,} gaps {gaps['right']:,} are real "
+            f"(precision {gaps['precision']:.0%}); they hold {gaps['found']:,} "
+            f"of the {figures['deletions']:,} deleted words{recall}."
+        )
+    click.echo()
     scores = figures["scores"]
     if not scores:
         log.warning("no word has a confidence to judge; asrconf flag gives them one")

@@ -59,7 +59,7 @@ min_confidence = click.option(
     help="Write only the utterances with no word below P and no gap.",
 )
 shard = click.option(
-    "--shard", type=Shard(), default="1/1", metavar="I/N", help="Take every Nth item from the Ith."
+    "--shard", type=Shard(), default="1/1", metavar="I/N", help="Take every Nth part from the Ith."
 )
 cluster = click.option(
     "--cluster", metavar="ADDRESS", help="Run the models on this Dask scheduler's workers."
@@ -93,7 +93,7 @@ output = click.option("-o", "--output", type=PATH, required=True, metavar="FILE"
 lenient = click.option(
     "--lenient",
     is_flag=True,
-    help="Judge no fillers, and take a British spelling or another split of the letters as right.",
+    help="Judge no fillers, and take British and informal spellings and other splits as right.",
 )
 ignore_digits = click.option("--ignore-digits", is_flag=True, help="Judge no words with digits.")
 calibrator = click.option("--calibrator", type=PATH, metavar="FILE", help="From asrconf calibrate.")

@@ -1,8 +1,10 @@
 """What the terminal shows: transcripts, tables, warnings and progress."""
 
 import contextlib
+import heapq
 import logging
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -10,12 +12,15 @@ import click
 import regex
 
 from asrconf import text
-from asrconf.calibration.selection import Summary, summarise
+from asrconf.calibration import meaning
+from asrconf.calibration.wer import Tally
 from asrconf.io.formats import clock
-from asrconf.transcript import Utterance, Word, source_side
+from asrconf.io.reading import count
+from asrconf.transcript import Gap, Utterance, Word, source_side
 
 # The exit status when some items of a corpus failed and the rest were written.
 SOME_FAILED = 3
+MOST_OF_MEANING = 20
 
 
 def harmless(line: str) -> str:
@@ -71,19 +76,58 @@ def _progress_lines(task: str) -> Callable[[float], None]:
 
 
 def show_transcript(utterances: Iterable[Utterance], by_id: bool) -> None:
-    """Print a line an utterance, led by its id or time. It goes through them three times."""
+    """Print a line an utterance, led by its id or time. It goes through them four times."""
 
-    def label(utterance: Utterance) -> str:
-        return harmless(utterance.id) if by_id else clock.spell(utterance.start or 0.0)
+    def label(utterance: Utterance, time: float | None) -> str:
+        return harmless(utterance.id) if by_id else clock.spell(time or 0.0)
 
-    width = max((len(label(utterance)) for utterance in utterances), default=0)
-    for utterance in utterances:
-        click.echo(f"{click.style(label(utterance).ljust(width), dim=True)}  {_line(utterance)}")
-    summary = summarise(utterances)
-    click.echo(f"\n{_advice(summary)}")
-    if summary.gaps:
-        places = "one place" if summary.gaps == 1 else f"{summary.gaps:,} places"
+    _show_meaning(utterances, label)
+    width = max((len(label(each, each.start)) for each in utterances), default=0)
+    for each in utterances:
+        click.echo(f"{click.style(label(each, each.start).ljust(width), dim=True)}  {_line(each)}")
+    tally = Tally.of(utterances)
+    click.echo()
+    if tally.changes:
+        click.echo(f"Made {count(tally.changes, 'change')}, shown as {{before -> after}}.")
+    click.echo(_advice(tally))
+    if tally.gaps:
+        places = "one place" if tally.gaps == 1 else f"{tally.gaps:,} places"
         click.echo(f"Speech seems to be missing from the transcript in {places}.")
+    if tally.wer is not None:
+        click.echo(f"Estimated WER: {wer(tally)}.")
+
+
+def _show_meaning(
+    utterances: Iterable[Utterance], label: Callable[[Utterance, float | None], str]
+) -> None:
+    """Print the likeliest of the doubts that change the meaning."""
+    found = (doubt for each in utterances for doubt in _doubts_of_meaning(each, label))
+    rows = [row for _, row in heapq.nsmallest(MOST_OF_MEANING + 1, found)]
+    if rows:
+        more = " (the first of many)" * (len(rows) > MOST_OF_MEANING)
+        click.secho(f"Check first, since these change the meaning{more}:", bold=True)
+        show_table(rows[:MOST_OF_MEANING])
+        click.echo()
+
+
+def _doubts_of_meaning(
+    utterance: Utterance, label: Callable[[Utterance, float | None], str]
+) -> Iterator[tuple[tuple[int, float], list[str]]]:
+    """For each such doubt, its rank and its row."""
+    words = utterance.words or ()
+    if not utterance.gaps and not any(word.flagged for word in words):
+        return
+    of_words, of_gaps = meaning.at_stake(utterance)
+    for word, kind in zip(words, of_words, strict=True):
+        if kind and word.flagged and not word.invented:
+            other = "".join(f', perhaps "{each}"' for each in word.alternatives[:1])
+            row = ["", label(utterance, word.start), kind, f'"{text.peel(word.text)[1]}"{other}']
+            yield (meaning.KINDS.index(kind), word.confidence or 0.0), row
+    for gap, kind in zip(utterance.gaps, of_gaps, strict=True):
+        if kind:
+            heard = textwrap.shorten(gap.heard, 60, placeholder=" ...")
+            row = ["", label(utterance, gap.start), kind, f'"{heard}" seems to be left out']
+            yield (meaning.KINDS.index(kind), 1 - (gap.probability or 0.5)), row
 
 
 def show_translation(utterances: Iterable[Utterance]) -> None:
@@ -92,8 +136,8 @@ def show_translation(utterances: Iterable[Utterance]) -> None:
     for each in utterances:
         for label, side in ((each.id, source_side(each)), ("=", each)):
             click.echo(f"{click.style(label.rjust(width), dim=True)}  {_line(side)}".rstrip())
-    source = summarise(map(source_side, utterances))
-    click.echo(f"\n{_advice(summarise(utterances))}")
+    source = Tally.of(map(source_side, utterances))
+    click.echo(f"\n{_advice(Tally.of(utterances))}")
     click.echo(f"In the source, flagged {source.flagged:,} of {source.words:,} words.")
 
 
@@ -102,33 +146,57 @@ def _line(utterance: Utterance) -> str:
     spaces = text.separators([word.text for word in words])
     calibrated = bool(utterance.calibrated)
     parts = [space + _marked(w, calibrated) for space, w in zip(spaces, words, strict=True)]
-    for gap in reversed(utterance.gaps):
-        mark = click.style(f"[missing: {harmless(gap.heard)}]", fg="yellow", bold=True)
-        parts.insert(gap.before, f" {mark}" if gap.before else f"{mark} ")
-    return "".join(parts)
+    marks = [(gap.before, _gap_mark(gap)) for gap in utterance.gaps]
+    for change in utterance.changes:
+        own = range(change.before, change.before + change.length)
+        was = harmless(text.join([word.text for word in change.was])[0])
+        now = "".join(parts[index] for index in own).strip()
+        marks.append((change.before, click.style(f"{{{was} -> {now}}}", fg="green")))
+        parts[own.start : own.stop] = ["" for _ in own]
+    for before, mark in sorted(marks, key=lambda mark: mark[0])[::-1]:
+        parts.insert(before, f" {mark} " if before == 0 else f" {mark}")
+    return regex.sub("  +", " ", "".join(parts)).strip(" ") if marks else "".join(parts)
+
+
+def _gap_mark(gap: Gap) -> str:
+    chance = "" if gap.probability is None else f" ({percent(gap.probability)} sure)"
+    return click.style(f"[missing: {harmless(gap.heard)}{chance}]", fg="yellow", bold=True)
 
 
 def _marked(word: Word, calibrated: bool) -> str:
     if not word.flagged or word.confidence is None:
         return harmless(word.text)
-    # No calibrator can vouch for 0% or 100%.
-    percent = "<1%" if word.confidence < 0.01 else f"{min(word.confidence, 0.99):.0%}"
-    number = percent if calibrated else f"~{word.confidence:.2f}"
+    number = percent(word.confidence) if calibrated else f"~{word.confidence:.2f}"
     return click.style(f"[{harmless(word.text)} {number}]", fg="red", bold=True)
 
 
-def _advice(summary: Summary) -> str:
-    counts = f"Flagged {summary.flagged:,} of {summary.words:,} words"
-    if not summary.calibrated:
+def percent(probability: float | None) -> str:
+    if probability is None:
+        return ""
+    # No calibrator can vouch for 0% or 100%.
+    return "<1%" if probability < 0.01 else f"{min(probability, 0.99):.0%}"
+
+
+def wer(tally: Tally) -> str:
+    """An estimated WER with its interval."""
+    if not tally.wer_interval:
+        return "-"
+    low, high = tally.wer_interval
+    return f"{tally.wer:.1%} ({low:.1%} to {high:.1%})"
+
+
+def _advice(tally: Tally) -> str:
+    counts = f"Flagged {tally.flagged:,} of {tally.words:,} words"
+    if not tally.calibrated:
         return (
             f"{counts}. The numbers are uncalibrated: they rank words, and are not probabilities."
         )
-    if summary.flagged:
+    if tally.flagged:
         counts += ", each with the probability that it is right"
-    digits = 1 if summary.expected < 20 else 0
+    digits = 1 if tally.expected_wrong < 20 else 0
     return (
-        f"{counts}.\nExpect about {summary.expected:,.{digits}f} wrong words in all; "
-        f"the flags should cover {summary.covered:,.{digits}f} of them."
+        f"{counts}.\nExpect about {tally.expected_wrong:,.{digits}f} wrong words in all; "
+        f"the flags should cover {tally.expected_flagged_wrong:,.{digits}f} of them."
     )
 
 

@@ -11,7 +11,8 @@ from rapidfuzz.distance.Levenshtein import distance
 from asrconf import text
 from asrconf.io.formats.fields import Fields
 from asrconf.scoring import linking
-from asrconf.text.differences import FILLERS, spelling_key
+from asrconf.text.differences import spelling_key
+from asrconf.text.disfluencies import FILLERS
 from asrconf.text.normalising import Reading, flatten, normalise
 from asrconf.transcript import ScoreName, Utterance, recording_name
 
@@ -20,12 +21,25 @@ from asrconf.transcript import ScoreName, Utterance, recording_name
 class LabelRule:
     """Which differences from the reference count as errors."""
 
-    # Fillers are not judged, and a British spelling or another split of the letters is right.
+    # Fillers are not judged. British and informal spellings, and other splits, are right.
     lenient: bool = False
     ignore_digits: bool = False  # words with digits are not judged
 
 
 STRICT = LabelRule()
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """A transcript's spoken words beside the tokens of its reference, fillers included."""
+
+    words: Sequence[str]
+    wrong: list[bool | None]
+    counts: Counter[str]  # tokens by jiwer's verdict: equal, substitute, insert, delete
+    said: dict[int, list[str]]  # the reference's tokens for each word
+    dropped: dict[int, list[str]]  # and those that the transcript lacks before it
+    language: str
+    rule: LabelRule
 
 
 @dataclass
@@ -38,8 +52,11 @@ class Labelled:
     edited: list[bool] = field(default_factory=list)  # whether it differs from its reference
     # Normalised words by jiwer's verdict: equal, substitute, insert, delete.
     counts: Counter[str] = field(default_factory=Counter)
+    # Each utterance's alignment, which its recording may share, and its first word's index there.
+    alignments: list[tuple[Alignment, int]] = field(default_factory=list)
     # Of a review's unchecked words, those that were labelled wrong by chance.
     drawn_wrong: int = 0
+    by_person: bool = False  # whether a person wrote the transcripts
     no_reference: list[str] = field(default_factory=list)
     no_hypothesis: list[str] = field(default_factory=list)
     empty_reference: list[str] = field(default_factory=list)
@@ -82,14 +99,16 @@ def label(
         hypothesis_words = [word for hypothesis in group for word in _speech(hypothesis)]
         language = group[0].language or known[name].language or "en"
         reference_words = _nearest_variants(known[name], hypothesis_words, language)
-        wrong, counts = align(hypothesis_words, reference_words, language, rule)
+        alignment = align(hypothesis_words, reference_words, language, rule)
+        counts, first = alignment.counts, 0
         result.counts.update(counts)
         result.empty_reference += [] if any(reference_words) else [name]
         result.empty_hypothesis += [] if any(hypothesis_words) else [name]
-        verdicts = iter(wrong)
         for hypothesis in group:
             result.utterances.append(hypothesis)
-            own = list(itertools.islice(verdicts, len(hypothesis.words or ())))
+            result.alignments.append((alignment, first))
+            own = alignment.wrong[first : first + len(hypothesis.words or ())]
+            first += len(own)
             tags = _tags(hypothesis, known[name])
             result.wrong.append(tags[0] if tags else own)
             result.wrong_source.append(tags[1] if tags else _carried(hypothesis, own))
@@ -149,32 +168,58 @@ def _nearest_variants(
 
 def align(
     hypothesis: Sequence[str], reference: Sequence[str], language: str, rule: LabelRule = STRICT
-) -> tuple[list[bool | None], Counter[str]]:
+) -> Alignment:
     """Label each word: it is wrong if any part of it is substituted or inserted."""
     ours = normalise(hypothesis, language, like=flatten(normalise(reference, language))[0])
-    theirs = normalise(reference, language, like=flatten(ours)[0])
+    theirs = as_spelled = normalise(reference, language, like=flatten(ours)[0])
     if rule.lenient:
         ours, theirs = ([_lenient(word, language) for word in side] for side in (ours, theirs))
     (tokens, origins), (truth, _) = flatten(ours), flatten(theirs)
     wrong: list[bool | None] = [False if spoken else None for spoken in ours]
-    counts = Counter(equal=len(tokens)) if tokens == truth else Counter[str]()
-    chunks = [] if tokens == truth else _alignment(truth, tokens)
-    for is_equal, group in itertools.groupby(chunks, lambda chunk: chunk.type == "equal"):
+    counts = Counter[str]()
+    # For each of the reference's tokens, the word that it goes with or before, and which.
+    places: list[tuple[int, bool]] = []
+    for is_equal, group in itertools.groupby(
+        _alignment(truth, tokens), lambda c: c.type == "equal"
+    ):
         run = list(group)
         written = slice(run[0].hyp_start_idx, run[-1].hyp_end_idx)
         spoken = slice(run[0].ref_start_idx, run[-1].ref_end_idx)
         if is_equal or (rule.lenient and "".join(tokens[written]) == "".join(truth[spoken])):
             counts["equal"] += len(truth[spoken])
+            owners = itertools.chain(origins[written], itertools.repeat(origins[written][-1]))
+            places += [(next(owners), False) for _ in truth[spoken]]
             continue
         for chunk in run:
-            size = chunk.hyp_end_idx - chunk.hyp_start_idx
-            counts[chunk.type] += size or chunk.ref_end_idx - chunk.ref_start_idx
+            size = chunk.ref_end_idx - chunk.ref_start_idx
+            counts[chunk.type] += size or chunk.hyp_end_idx - chunk.hyp_start_idx
+            if chunk.type == "delete":
+                before = origins[chunk.hyp_start_idx - 1] + 1 if chunk.hyp_start_idx else 0
+                places += [(before, True)] * size
+            else:
+                places += [(origins[chunk.hyp_start_idx + i], False) for i in range(size)]
         for origin in origins[written]:
             wrong[origin] = True
     for index, word in enumerate(hypothesis if rule.ignore_digits else ()):
         if any(map(str.isdigit, word)):
             wrong[index] = None
-    return wrong, counts
+    said, dropped = _share_out(as_spelled, theirs, places)
+    return Alignment(hypothesis, wrong, counts, said, dropped, language, rule)
+
+
+def _share_out(
+    reference: Sequence[Reading], judged: Sequence[Reading], places: Sequence[tuple[int, bool]]
+) -> tuple[dict[int, list[str]], dict[int, list[str]]]:
+    """Put the reference's tokens in their places. One that is not judged counts as dropped."""
+    said: dict[int, list[str]] = {}
+    dropped: dict[int, list[str]] = {}
+    remaining, following = iter(places), 0
+    for word, is_judged in zip(reference, judged, strict=True):
+        for token in word:
+            index, is_dropped = next(remaining) if is_judged else (following, True)
+            (dropped if is_dropped else said).setdefault(index, []).append(token)
+            following = index + (not is_dropped)
+    return said, dropped
 
 
 def _lenient(word: Reading, language: str) -> Reading:
@@ -184,4 +229,7 @@ def _lenient(word: Reading, language: str) -> Reading:
 
 
 def _alignment(reference: list[str], hypothesis: list[str]) -> list[jiwer.AlignmentChunk]:
+    if reference == hypothesis:
+        whole = (0, len(reference))
+        return [jiwer.AlignmentChunk("equal", *whole, *whole)] if reference else []
     return jiwer.process_words(" ".join(reference), " ".join(hypothesis)).alignments[0]

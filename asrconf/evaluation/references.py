@@ -1,6 +1,7 @@
 """Reading a scored file beside its reference."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,23 +10,31 @@ from asrconf.evaluation.labels import STRICT, Labelled, LabelRule, label
 from asrconf.io import bitext, formats, pairing
 from asrconf.io.formats import native
 from asrconf.io.formats.fields import Fields
-from asrconf.io.inputs import read_keyed
+from asrconf.io.formats.text import plain
+from asrconf.io.inputs import Transcript, read_keyed
 from asrconf.transcript import LINE_BREAK, Utterance, recording_name
 
 
-def read_labelled(scored: Path, reference: Path, rule: LabelRule = STRICT) -> Labelled:
-    hypotheses = formats.read(scored)
+def read_labelled(
+    scored: Path | Sequence[Utterance], reference: Transcript, rule: LabelRule = STRICT
+) -> Labelled:
+    """Label a file's words, or those of utterances in memory."""
+    hypotheses = formats.read(scored) if isinstance(scored, Path) else list(scored)
+    origin = scored if isinstance(scored, Path) else Path("the result")
     if not hypotheses:
-        raise InputError(f"{scored}: holds no utterances")
-    if hypotheses[0].source is not None and reference.suffix != ".jsonl":
-        references = bitext.with_words(hypotheses, scored, reference)
+        raise InputError(f"{origin}: holds no utterances")
+    if not isinstance(reference, Path):
+        references = _in_memory(reference, hypotheses)
+    elif hypotheses[0].source is not None and reference.suffix != ".jsonl":
+        references = bitext.with_words(hypotheses, origin, reference)
     else:
         references = _read_references(reference, hypotheses)
     labelled = label(*_pair(hypotheses, references), rule)
     if not labelled.utterances:
         example = f"its first is {references[0].id!r}" if references else "it is empty"
+        name = reference if isinstance(reference, Path) else "the reference"
         raise InputError(
-            f"{reference}: has none of the ids of {scored}, such as {hypotheses[0].id!r}; {example}"
+            f"{name}: has none of the ids of {origin}, such as {hypotheses[0].id!r}; {example}"
         )
     return labelled
 
@@ -52,6 +61,20 @@ def read_review(path: Path, scored: Path | None = None, rule: LabelRule = STRICT
                     wrong[index] = chance.random() > word.confidence
                     labelled.drawn_wrong += bool(wrong[index])
     return labelled
+
+
+def _in_memory(
+    reference: str | Sequence[Utterance], hypotheses: list[Utterance]
+) -> list[Utterance]:
+    """Utterances as they are, or as one if they are the lines of the only recording."""
+    lines = plain.parse(reference) if isinstance(reference, str) else list(reference)
+    recordings = {recording_name(hypothesis) for hypothesis in hypotheses}
+    are_lines = len({each.recording for each in lines}) == 1 and not any(u.audio for u in lines)
+    if len(recordings) == 1 and (isinstance(reference, str) or (are_lines and lines[0].recording)):
+        return [_joined(recordings.pop(), lines)]
+    if isinstance(reference, str):
+        raise InputError("the result is of several recordings, so its reference cannot be a string")
+    return lines
 
 
 def _read_references(path: Path, hypotheses: list[Utterance]) -> list[Utterance]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from asrconf.evaluation.labels import Labelled
 from asrconf.evaluation.metrics import Estimate, Ranking, estimate
+from asrconf.evaluation.verdicts import count_gaps
 from asrconf.transcript import ENGINE_CONFIDENCE, Word
 
 COLUMNS = {
@@ -59,6 +60,7 @@ def tally(labelled: Labelled) -> dict[str, int]:
 def report(labelled: Labelled, scores: Sequence[str] = ()) -> dict[str, Any]:
     """Counts, and the metrics of our confidence, the engine's and any named scores."""
     rankings = {name: rank(labelled, name) for name in (OURS, ENGINE_CONFIDENCE, *scores)}
+    gaps = count_gaps(labelled)
     return {
         "version": 1,
         "utterances": len(labelled.utterances),
@@ -68,6 +70,7 @@ def report(labelled: Labelled, scores: Sequence[str] = ()) -> dict[str, Any]:
         "deletions": labelled.counts["delete"],
         "wer": labelled.wer,
         **tally(labelled),
+        "gaps": asdict(gaps) | {"precision": gaps.precision, "recall": gaps.recall},
         "no_reference": labelled.no_reference,
         "no_hypothesis": labelled.no_hypothesis,
         "empty_reference": labelled.empty_reference,

@@ -19,6 +19,9 @@ from asrconf.io.reading import DETECT, Reading, ReadOptions, count
 from asrconf.io.recordings import AUDIO_SUFFIXES, find_recording
 from asrconf.transcript import Utterance, number_ids, recording_name
 
+Source = Path | Sequence[Utterance]
+Transcript = Path | str | Sequence[Utterance]  # a string is the words themselves
+
 log = logging.getLogger(__name__)
 
 
@@ -32,12 +35,14 @@ class Inputs:
 
 
 def read_input(
-    source: Path,
-    transcript: Path | str | None = None,
+    source: Source,
+    transcript: Transcript | None = None,
     allow_commands: bool = False,
     options: ReadOptions = DETECT,
 ) -> Inputs:
-    """Read a recording, a folder or a listing. A string transcript is the words themselves."""
+    """Read a recording, a folder or a listing, or take utterances that name their audio."""
+    if not isinstance(source, Path):
+        return _in_memory(source, transcript)
     reading, overview = Reading(options), ""
     if not source.exists():
         raise InputError(f"{source}: no such file or folder")
@@ -46,7 +51,7 @@ def read_input(
         probe(reading.choose_audio([Utterance("", audio=str(source))], source)[0].audio or "")
         inputs = Inputs([_recording(source, transcript, reading)], is_corpus=False)
         overview = "" if transcript else f"{source.name}: a recording with no transcript"
-    elif isinstance(transcript, str):
+    elif transcript is not None and not isinstance(transcript, Path):
         raise InputError(f"{source}: holds several recordings, so its transcript must be a file")
     elif source.is_dir() and not (source / "wav.scp").exists():
         inputs = _folder(source, transcript, reading)
@@ -69,6 +74,14 @@ def read_input(
     return inputs
 
 
+def _in_memory(utterances: Sequence[Utterance], transcript: Transcript | None) -> Inputs:
+    if transcript is not None:
+        raise InputError("utterances hold their own words, so give no transcript beside them")
+    if silent := [each.id for each in utterances if not each.audio]:
+        raise InputError(f"{some(silent)}: names no audio; give the recording first")
+    return Inputs([*map(Passage, utterances)])
+
+
 def read_corpus(source: Path) -> list[Utterance]:
     """A Kaldi folder or a transcript file."""
     return Reading().corpus(source)
@@ -79,7 +92,7 @@ def read_keyed(path: Path) -> list[Utterance]:
     return Reading().transcript(path, is_keyed=True)
 
 
-def _is_listing(path: Path, transcript: Path | str | None, options: ReadOptions) -> bool:
+def _is_listing(path: Path, transcript: Transcript | None, options: ReadOptions) -> bool:
     if path.suffix.lower() in AUDIO_SUFFIXES:
         return False
     if path.suffix.lower() in TRANSCRIPT_SUFFIXES and (options.format or not transcript):
@@ -125,13 +138,15 @@ def _beside(source: Path, utterances: Sequence[Utterance]) -> list[Passage]:
     return [_passage(Path(audio[name]), name, parts) for name, parts in groups.items()]
 
 
-def _recording(audio: Path, transcript: Path | str | None, reading: Reading) -> Passage:
+def _recording(audio: Path, transcript: Transcript | None, reading: Reading) -> Passage:
     if transcript is None:
         return Passage(Utterance(audio.stem, audio=str(audio)))
     if isinstance(transcript, str):
         parts = number_ids(plain.parse(transcript), audio.stem)
-    else:
+    elif isinstance(transcript, Path):
         parts = _read_parts(audio, audio.stem, transcript, reading)
+    else:
+        parts = list(transcript)
     if not any(part.words for part in parts):
         place = transcript if isinstance(transcript, Path) else f"the transcript of {audio}"
         raise InputError(f"{place}: holds no words; leave it out to have the audio transcribed")

@@ -39,9 +39,8 @@ def replace_words(
             offset = 0.0 if line.audio else each.start or 0.0
             words += [shift(word, offset) for word in line.words or ()]
         lacking += [] if words else [each.id]
-        replaced.append(
-            replace(each, words=tuple(words), calibrated=lines[0].calibrated if lines else None)
-        )
+        calibrated = lines[0].calibrated if lines else None
+        replaced.append(replace(each, words=tuple(words), calibrated=calibrated, changes=()))
     if len(lacking) == len(corpus):
         raise InputError(f"{path}: has no words for any of {some(lacking)}")
     if lacking:

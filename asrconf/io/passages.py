@@ -1,13 +1,16 @@
 """Joining a recording's utterances for scoring, as their times may be off, and parting them."""
 
+import bisect
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from asrconf.io.formats.lines import sentences
-from asrconf.transcript import LINE_BREAK, Gap, Seconds, Utterance, Word, number_ids
+from asrconf.transcript import LINE_BREAK, Correction, Gap, Seconds, Utterance, Word, number_ids
 
 MARGIN: Seconds = 0.25
+Placed = TypeVar("Placed", Gap, Correction)
 
 
 @dataclass(frozen=True)
@@ -76,9 +79,8 @@ def split(passage: Passage, scored: Sequence[Utterance], keep_id: bool) -> list[
         lines = sentences(scored[0].words or ())
         if passage.whole.words is not None or keep_id or len(lines) == 1:
             return [scored[0]]
-        return _distribute(
-            number_ids([Utterance("", line) for line in lines], scored[0].id), scored[0], 0
-        )
+        unnamed = [Utterance("", line, extras=scored[0].extras) for line in lines]
+        return _distribute(number_ids(unnamed, scored[0].id), scored[0], 0)
     distributed: dict[int, Utterance] = {}
     for indexes, whole in zip(_channels(parts), scored, strict=True):
         distributed |= dict(
@@ -88,27 +90,42 @@ def split(passage: Passage, scored: Sequence[Utterance], keep_id: bool) -> list[
 
 
 def _distribute(parts: Sequence[Utterance], whole: Utterance, breaks: int) -> list[Utterance]:
-    """Share out the whole's words and gaps. Each part has `breaks` line breaks on each side."""
-    words, gaps = whole.words or (), list(reversed(whole.gaps))
+    """Share out the whole's words, gaps and corrections.
+
+    Each part has `breaks` line breaks on each side.
+    """
+    words = whole.words or ()
     sizes = [len(part.words or ()) + 2 * breaks for part in parts]
-    distributed, first = [], 0
-    for part, last in zip(parts, itertools.accumulate(sizes), strict=True):
-        own = words[first + breaks : last - breaks]
-        own_gaps: list[Gap] = []
-        while gaps and (gaps[-1].before < last or last == len(words)):
-            before = gaps[-1].before - first - breaks
-            following = words[last + breaks : last + breaks + 1]
-            if before >= len(own) and own and following and _opens(gaps[-1], own[-1], following[0]):
-                break
-            own_gaps.append(replace(gaps.pop(), before=min(max(before, 0), len(own))))
-        distributed.append(
-            _locate(replace(part, words=own, gaps=tuple(own_gaps)), whole, len(parts))
-        )
-        first = last
+    edges = itertools.pairwise(itertools.accumulate(sizes, initial=0))
+    spans = [range(first + breaks, last - breaks) for first, last in edges]
+    gaps, corrections = _placed(whole.gaps, spans, words), _placed(whole.corrections, spans, words)
+    distributed = []
+    for number, (part, span) in enumerate(zip(parts, spans, strict=True)):
+        # A correction cannot join two lines.
+        inside = [each for each in corrections[number] if each.before + each.length <= len(span)]
+        own = replace(part, words=words[span.start : span.stop], gaps=tuple(gaps[number]))
+        distributed.append(_locate(replace(own, corrections=tuple(inside)), whole, len(parts)))
     return distributed
 
 
-def _opens(gap: Gap, previous: Word, following: Word) -> bool:
+def _placed(
+    items: Sequence[Placed], spans: Sequence[range], words: Sequence[Word]
+) -> list[list[Placed]]:
+    """Give each gap or correction to one of the spans of words, and count its place from there."""
+    placed: list[list[Placed]] = [[] for _ in spans]
+    for item in items:
+        is_between = isinstance(item, Gap) or not item.length
+        number = bisect.bisect_left(spans, item.before + (not is_between), key=lambda s: s.stop)
+        number = min(number, len(spans) - 1)
+        own, following = spans[number], spans[number + 1 : number + 2]
+        if is_between and item.before == own.stop and own and following and following[0]:
+            number += _opens(item, words[own[-1]], words[following[0].start])
+        before = min(max(item.before - spans[number].start, 0), len(spans[number]))
+        placed[number].append(replace(item, before=before))
+    return [sorted(own, key=lambda item: item.before) for own in placed]
+
+
+def _opens(gap: Gap | Correction, previous: Word, following: Word) -> bool:
     """Whether a gap between two lines is nearer to the second."""
     return gap.start - (previous.end or 0.0) > (following.start or 0.0) - gap.end
 

@@ -130,6 +130,10 @@ class Model(ABC, Generic[AnySource]):
     log_odds_weight = 1.0
     # Whether a word that it writes is worth offering even if the lexicon lacks it.
     spells_names = False
+    # Whether it writes down repeats and false starts.
+    writes_verbatim = False
+    # Whether its own transcript is good enough to take corrections from.
+    proposes_corrections = False
     # The measures that it gets beside those of every model, from `measures.FURTHER_MEASURES`.
     further_measures: tuple[str, ...] = ()
     # Whether its linear layers run in int8.

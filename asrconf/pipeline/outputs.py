@@ -4,13 +4,11 @@ import logging
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from asrconf.calibration.selection import keep
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.corpora import kaldi
 from asrconf.io.files import check_outputs, write_whole
 from asrconf.review import page
-from asrconf.runner.spool import Spool
 from asrconf.transcript import Utterance
 
 PAGE_SUFFIXES = (".html", ".htm")
@@ -23,7 +21,7 @@ def check(
     outputs: Sequence[Path], inputs: Iterable[str | Path | None], to: str | None = None
 ) -> None:
     """Refuse what cannot be written, before any work is done."""
-    folders = [path for path, format in _formats(outputs, to) if format == "kaldi"]
+    folders = [path for path, format in formats_of(outputs, to) if format == "kaldi"]
     for folder in folders:
         kaldi.check_replaceable(folder)
     inside = [file for folder in folders for file in folder.glob("*")]
@@ -33,20 +31,12 @@ def check(
 def write_all(
     outputs: Sequence[Path],
     utterances: Iterable[Utterance],
-    min_confidence: float | None = None,
     allow_commands: bool = False,
     to: str | None = None,
 ) -> None:
     """Write each output, whatever happens to the others. `utterances` is read once for each."""
-    if outputs and min_confidence is not None:
-        utterances = Spool(keep(utterances, min_confidence))
-        if not utterances:
-            raise InputError(
-                f"{outputs[0]}: not written, since no utterance has a confidence of "
-                f"{min_confidence:g} or more and no gap; lower --min-confidence"
-            )
     errors = []
-    for path, format in _formats(outputs, to):
+    for path, format in formats_of(outputs, to):
         try:
             write(path, utterances, allow_commands, format)
         except InputError as error:
@@ -72,7 +62,7 @@ def write(
         formats.write(path, utterances, format)
 
 
-def _formats(outputs: Sequence[Path], to: str | None) -> list[tuple[Path, str]]:
+def formats_of(outputs: Sequence[Path], to: str | None) -> list[tuple[Path, str]]:
     """Each output's format. `to` is that of an only output, or of those with a suffix of its."""
     chosen = [
         path

@@ -7,37 +7,42 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from asrconf.calibration.calibrator import Calibrator, calibrate
+from asrconf.calibration.opinions import add_opinions
+from asrconf.calibration.recordings import USUAL, Conventions, calibrate_all, refine
 from asrconf.calibration.selection import DEFAULT_RULE, FlagRule, select_flags
 from asrconf.errors import InputError
 from asrconf.io import passages
-from asrconf.io.inputs import Inputs, read_input
+from asrconf.io.inputs import Inputs, Source, Transcript, read_input
+from asrconf.io.passages import Passage
 from asrconf.io.reading import DETECT, ReadOptions
-from asrconf.pipeline import outputs
-from asrconf.pipeline.warnings import warn_of_calibration, warn_of_words
+from asrconf.io.versions import Versions
+from asrconf.pipeline import warnings
+from asrconf.pipeline.delivery import Delivery
 from asrconf.runner.job import Progress
 from asrconf.runner.run import Runner
 from asrconf.runner.spool import Spool
-from asrconf.transcript import Utterance, scorers_of
+from asrconf.transcript import Utterance, recording_key, scorers_of
 
 log = logging.getLogger(__name__)
 
-# A recording's or a corpus item's name, and its utterances.
-Named = tuple[str, list[Utterance]]
+# A passage, and for each of its channels the scored transcripts: the main one, then the others.
+Scored = tuple[Passage, list[list[Utterance]]]
 
 
 @dataclass(frozen=True)
 class Request:
     """What to flag, and how."""
 
-    audio: Path  # a recording, a folder or a listing
-    transcript: Path | str | None = None  # a string is the words themselves
+    audio: Source  # a recording, a folder or a listing
+    transcript: Transcript | None = None
     rule: FlagRule = DEFAULT_RULE
     language: str | None = None
     shard: slice = field(default_factory=lambda: slice(None))
     journal: Path | None = None  # from which a corpus resumes
-    outputs: Sequence[Path] = ()  # that the caller will write, and that are checked first
-    to: str | None = None  # the format of those outputs whose names do not tell
+    delivery: Delivery = field(default_factory=Delivery)  # which the caller writes; checked first
     reading: ReadOptions = DETECT
+    also: Sequence[Transcript] = ()  # other transcripts of the same audio
+    conventions: Conventions = USUAL
 
 
 def flag_speech(
@@ -47,26 +52,44 @@ def flag_speech(
     progress: Progress | None = None,
 ) -> tuple[Spool, Inputs]:
     """Flag the doubtful words. Returns the utterances, and the inputs with their errors."""
-    inputs = read_input(
-        request.audio, request.transcript, runner.job.allow_commands, request.reading
-    )
-    outputs.check(request.outputs, inputs.files, request.to)
-    scored = _score(inputs, request, runner, progress)
-    calibrated = Spool(_calibrate(scored, calibrator))
-    return Spool(select_flags(calibrated, request.rule)), inputs
+    inputs, others = read_request(request, runner)
+    scored = score(inputs, others, request, runner, progress)
+    calibrated = Spool(_calibrate(scored, inputs, others, calibrator))
+    refined = Spool(refine(calibrated, calibrator, request.conventions))
+    return Spool(select_flags(refined, request.rule)), inputs
 
 
-def _score(
-    inputs: Inputs, request: Request, runner: Runner, progress: Progress | None
-) -> Iterator[Named]:
+def read_request(request: Request, runner: Runner) -> tuple[Inputs, list[Versions]]:
+    """Read the audio's transcripts, and refuse outputs that would overwrite any of them."""
+    allow_commands = runner.job.allow_commands
+    inputs = read_input(request.audio, request.transcript, allow_commands, request.reading)
+    others = []
+    for number, each in enumerate(request.also, 2):
+        options = replace(request.reading, format=None, encoding=None)
+        other = read_input(request.audio, each, allow_commands, options)
+        inputs.files += other.files
+        others.append(
+            Versions(str(each) if isinstance(each, Path) else f"transcript {number}", other)
+        )
+    request.delivery.check(inputs.files)
+    return inputs, others
+
+
+def score(
+    inputs: Inputs,
+    others: Sequence[Versions],
+    request: Request,
+    runner: Runner,
+    progress: Progress | None,
+) -> Iterator[Scored]:
     """Score each passage. A corpus's bad items are logged, put in `inputs.errors` and left out."""
-    chosen = inputs.passages[request.shard]
+    chosen = _shard(inputs.passages, request.shard)
     joined = [passages.join(passage) for passage in chosen]
-    items = [
-        [replace(channel, language=request.language or channel.language)]
-        for channels in joined
-        for channel in channels
-    ]
+    items = []
+    for passage, channels in zip(chosen, joined, strict=True):
+        for channel in channels:
+            main = replace(channel, language=request.language or channel.language)
+            items.append([main, *(other.of(passage, main) for other in others)])
     outcomes = runner.run(items, progress, request.journal if inputs.is_corpus else None)
     if inputs.summary:  # only now, so that the refusal of a model or a cluster stands alone
         log.info("%s", inputs.summary)
@@ -80,20 +103,48 @@ def _score(
             log.error("%s: %s", passage.whole.id, errors[0])
             inputs.errors.append(errors[0])
             continue
-        scored = [each[0] for each in results if not isinstance(each, InputError)]
-        name = passage.whole.id if inputs.is_corpus else str(passage.whole.audio)
-        yield name, passages.split(passage, scored, inputs.is_corpus)
+        yield passage, [each for each in results if not isinstance(each, InputError)]
 
 
-def _calibrate(scored: Iterable[Named], calibrator: Calibrator | None) -> Iterator[Utterance]:
-    """Give the words their confidences, and warn where those may mislead."""
+def _shard(everything: Sequence[Passage], shard: slice) -> list[Passage]:
+    """A shard takes whole recordings, since each one's prior depends on all of its words."""
+    keys = [recording_key(each.whole) for each in everything]
+    chosen = set(list(dict.fromkeys(keys))[shard])
+    return [each for each, key in zip(everything, keys, strict=True) if key in chosen]
+
+
+def _calibrate(
+    scored: Iterable[Scored],
+    inputs: Inputs,
+    others: Sequence[Versions],
+    calibrator: Calibrator | None,
+) -> Iterator[Utterance]:
+    """Give each passage's own lines their confidences, and warn where those may mislead."""
     languages, scorers = set(), dict[str, None]()
-    for name, utterances in scored:
-        calibrated = [calibrate(utterance, calibrator) for utterance in utterances]
-        warn_of_words(calibrated, name)
+    mismatches = [warnings.Mismatches(other.name) for other in others]
+    for passage, channels in scored:
+        wholes = [_with_opinions(versions, mismatches, calibrator) for versions in channels]
+        lines = passages.split(passage, wholes, inputs.is_corpus)
+        calibrated = [calibrate(line, calibrator) for line in lines]
+        name = passage.whole.id if inputs.is_corpus else str(passage.whole.audio)
+        warnings.warn_of_words(calibrated, name)
         languages |= {each.language for each in calibrated if each.language}
         scorers |= dict.fromkeys(scorers_of(calibrated))
         yield from calibrated
+    for each in mismatches:
+        each.report()
     if scorers:
         log.info("Scored by %s", ", ".join(scorers))
-    warn_of_calibration(calibrator, languages)
+    warnings.warn_of_calibration(calibrator, languages)
+
+
+def _with_opinions(
+    versions: Sequence[Utterance],
+    mismatches: Sequence[warnings.Mismatches],
+    calibrator: Calibrator | None,
+) -> Utterance:
+    """The main transcript, with what those others say that are of the same audio."""
+    main, *others = versions
+    others = [calibrate_all([each], calibrator)[0] for each in others]
+    usable = [each for each, count in zip(others, mismatches, strict=True) if count.accepts(each)]
+    return add_opinions(main, usable) if usable else main

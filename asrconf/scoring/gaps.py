@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from asrconf import text
 from asrconf.models.base import Model
 from asrconf.scoring.unmatched import unmatched_runs
-from asrconf.text import differences, lexicon
+from asrconf.text import disfluencies, lexicon
 from asrconf.text.aligning import keys
 from asrconf.transcript import Gap, Word
 
@@ -16,7 +16,7 @@ FEWEST_MISSING = 2
 FEWEST_MISSING_ALONE = 4
 # Scorers also hear words in music, but less surely. Frame-by-frame ones are surer of everything.
 SURE = {True: 0.85, False: 0.5}
-FILLERS = differences.FILLERS | {"a", "oh"}
+FILLERS = disfluencies.FILLERS | {"a", "oh"}
 
 
 def find_gaps(

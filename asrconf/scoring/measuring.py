@@ -1,7 +1,8 @@
 """Forcing a segment's words through the models, and measuring every word."""
 
+import functools
 import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from asrconf import text
@@ -12,6 +13,7 @@ from asrconf.models.base import Model, Trace
 from asrconf.scoring import alternatives, hallucinations
 from asrconf.scoring.encode import EncoderOutputs
 from asrconf.scoring.gaps import find_gaps
+from asrconf.scoring.verbatim import Verbatim, find_verbatim
 from asrconf.text.normalising import fold
 from asrconf.transcript import UNHEARD, Links, ScoreName, Word
 
@@ -56,41 +58,62 @@ def force(requests: Sequence[tuple[EncoderOutputs, Sequence[str]]]) -> Iterator[
 
 
 def measure(traces: Traces, learned: Learned) -> Measured:
-    """Apply every measure to one transcript's traces."""
-    measured = _measure(traces, learned)
-    if measured.source:
-        return measured
-    return Measured(_rescore(traces, learned, measured.words))
+    """Apply every measure to one transcript's traces.
+
+    Gaps, hallucinations and what an editor tidied away all drag their neighbours down. Where
+    there are any, the words are measured as they were probably said.
+    """
+    some = next(iter(traces.values()))
+    if some.encoded.sentence:
+        return _measure(traces, learned)
+    as_written = functools.cache(lambda: _measure(traces, learned).words)
+    invented, verbatim = _invented(traces, as_written), _verbatim(traces)
+    missing = verbatim.left_out | _long_gaps(traces)
+    if not invented and not missing and not verbatim.said:
+        return Measured(as_written())
+    said: list[str] = []
+    places = {}
+    for index, word in enumerate(some.words):
+        said += missing.get(index, ())
+        if index not in invented:
+            said += filter(None, [verbatim.said.get(index, word)])
+            places[index] = len(said) - 1
+    said += missing.get(len(some.words), ())
+    again = _measure({m: m.force(t.encoded, said) for m, t in traces.items()}, learned).words
+    return Measured(
+        [
+            again[places[index]]
+            if index in places
+            else replace(as_written()[index], start=None, end=None, invented=UNHEARD)
+            for index in range(len(some.words))
+        ]
+    )
 
 
-def _rescore(traces: Traces, learned: Learned, measured: list[Word]) -> list[Word]:
-    """Score again with gaps filled and hallucinations left out, as both drag neighbours down."""
+def _invented(traces: Traces, as_written: Callable[[], list[Word]]) -> set[int]:
+    some = next(iter(traces.values()))
+    words, language = some.words, some.encoded.language
+    decoded = {model: trace.encoded.decoded for model, trace in traces.items()}
+    if hallucinations.is_music(words, decoded, language):
+        return set(range(len(words)))
+    invented = hallucinations.find_hallucinations(words, [*decoded.values()], language)
+    return invented if invented and _is_hallucination(traces, as_written(), invented) else set()
+
+
+def _verbatim(traces: Traces) -> Verbatim:
+    for model, trace in traces.items():
+        if model.writes_verbatim:
+            return find_verbatim(trace.words, trace.encoded.decoded_texts, trace.encoded.language)
+    return Verbatim()
+
+
+def _long_gaps(traces: Traces) -> dict[int, list[str]]:
+    """The words of each long gap, by the index of the word that follows it."""
     some = next(iter(traces.values()))
     decoded = {model: trace.encoded.decoded for model, trace in traces.items()}
-    invented = hallucinations.find_hallucinations(
-        some.words, [*decoded.values()], some.encoded.language
-    )
-    if invented and not _is_hallucination(traces, measured, invented):
-        invented = set()
-    if hallucinations.is_music(some.words, decoded, some.encoded.language):
-        invented = set(range(len(measured)))
     gaps = find_gaps(some.words, decoded, some.encoded.language)
-    missing = {gap.before: text.speech(text.split(gap.heard)) for gap in gaps}
-    missing = {place: words for place, words in missing.items() if len(words) >= FILLED_WORDS}
-    if not invented and not missing:
-        return measured
-    corrected: list[str] = []
-    places = {}
-    for index, word in enumerate([*some.words, None]):
-        corrected += map(fold, missing.get(index, ()))
-        if word and index not in invented:
-            places[index] = len(corrected)
-            corrected.append(word)
-    again = _measure({m: m.force(t.encoded, corrected) for m, t in traces.items()}, learned).words
-    return [
-        again[places[i]] if i in places else replace(word, start=None, end=None, invented=UNHEARD)
-        for i, word in enumerate(measured)
-    ]
+    heard = {gap.before: text.speech(text.split(gap.heard)) for gap in gaps}
+    return {at: [*map(fold, words)] for at, words in heard.items() if len(words) >= FILLED_WORDS}
 
 
 def _is_hallucination(traces: Traces, measured: Sequence[Word], invented: set[int]) -> bool:

@@ -26,9 +26,8 @@ def merge(
             start, end = round(times[0], 3), round(times[1], 3)
         words.append(replace(our, text=word.text, start=start, end=end, scores=scores))
     start, end = span
-    return replace(
-        utterance, words=tuple(words), start=start, end=end, confidence=None, calibrated=None
-    )
+    unrated = replace(utterance, confidence=None, calibrated=None, expected_errors=None)
+    return replace(unrated, words=tuple(words), start=start, end=end)
 
 
 def _mark_loops(words: list[Word], speech: Sequence[str]) -> None:

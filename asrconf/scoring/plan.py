@@ -53,7 +53,8 @@ class Plan(ABC):
         utterance = replace(
             self.hypotheses[hypothesis], words=words, language=self.segments[0].language
         )
-        return replace(utterance, confidence=None, calibrated=None)
+        unrated = replace(utterance, confidence=None, calibrated=None, expected_errors=None)
+        return replace(unrated, corrections=(), changes=())
 
     def close(self) -> None:  # noqa: B027
         """Drop what the segments kept on disk."""

@@ -16,7 +16,7 @@ from asrconf.models.base import Model
 from asrconf.scoring import segmenting
 from asrconf.scoring.scorer import Item, Outcome, Progress, Scorer
 from asrconf.text import languages
-from asrconf.transcript import Seconds, Utterance, Word, audio_track
+from asrconf.transcript import GENERATOR, Seconds, Utterance, Word, audio_track
 
 # Below this mean confidence, the multilingual model may be guessing at a language that it lacks.
 LEAST_CONFIDENCE = 0.7
@@ -38,6 +38,10 @@ class Routes:
     english: tuple[str, ...]
     multilingual: str  # for the languages of `languages.PARAKEET_TDT`; it also writes transcripts
     fallback: str  # for all others
+
+    @property
+    def models(self) -> set[str]:
+        return {*self.english, self.multilingual, self.fallback}
 
     def scorers(self, language: str, is_generated: bool) -> tuple[str, ...]:
         if language != "en":
@@ -86,7 +90,7 @@ class Router:
             transcripts = iter([error] * len(pending))  # those that need no transcribing go on
         routed: list[Routed] = []
         for item in items:
-            is_generated, weight = all(each.words is None for each in item), 1.0
+            is_generated, weight = item[0].words is None, 1.0
             if _needs_transcribing(item):
                 if isinstance(transcript := next(transcripts), InputError):
                     routed.append(transcript)
@@ -212,7 +216,8 @@ def _is_sure(transcript: Utterance) -> bool:
 def _completed(hypothesis: Utterance, transcript: Utterance) -> Utterance:
     """A hypothesis with a transcript's language, and its words if it has none."""
     if hypothesis.words is None:
-        hypothesis = replace(hypothesis, words=transcript.words, calibrated=None)
+        extras = {**hypothesis.extras, GENERATOR: transcript.extras.get(GENERATOR)}
+        hypothesis = replace(hypothesis, words=transcript.words, calibrated=None, extras=extras)
     return replace(hypothesis, language=transcript.language)
 
 

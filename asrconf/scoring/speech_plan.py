@@ -14,12 +14,13 @@ from asrconf.io.audio import Recording
 from asrconf.models.base import Model
 from asrconf.parallel import parallel_map
 from asrconf.scoring import encode, hallucinations, segmenting
+from asrconf.scoring.corrections import propose_corrections
 from asrconf.scoring.gaps import find_gaps
 from asrconf.scoring.merging import merge
 from asrconf.scoring.plan import Plan, Segment
 from asrconf.text import lexicon
 from asrconf.text.normalising import fold, readings
-from asrconf.transcript import Gap, Span, Utterance, Word, shift
+from asrconf.transcript import GENERATOR, Span, Utterance, Word, shift
 
 # About this share of the work on a long recording goes to the first pass.
 FIRST_PASS_SHARE = 0.6
@@ -139,6 +140,16 @@ class SpeechPlan(Plan):
             _first_pass(model, [p for p in self.segments if (p.start, p.end) not in known])
         )
 
+    def transcribed(self, hypothesis: int) -> Utterance:
+        utterance = super().transcribed(hypothesis)
+        writers = (model.name for segment in self.segments for model in segment.decoded)
+        writer = next(writers, None)
+        return (
+            replace(utterance, extras={**utterance.extras, GENERATOR: writer})
+            if writer
+            else utterance
+        )
+
     def scored(self, hypothesis: int) -> Utterance:
         utterance = replace(self.hypotheses[hypothesis], language=self.segments[0].language)
         spoken, is_generated = self.speech[hypothesis], utterance.words is None
@@ -160,9 +171,15 @@ class SpeechPlan(Plan):
                 )
                 pairs = zip(indexes, found.words, strict=True)
                 measured |= {index: shift(word, segment.start) for index, word in pairs}
-        return replace(merge(utterance, spoken, measured, self.span), gaps=self._gaps(spoken))
+        decoded, language = self._decoded(), self.segments[0].language or "en"
+        return replace(
+            merge(utterance, spoken, measured, self.span),
+            gaps=tuple(find_gaps(spoken, decoded, language)) if decoded else (),
+            corrections=tuple(propose_corrections(spoken, decoded, language)),
+        )
 
-    def _gaps(self, spoken: Sequence[str]) -> tuple[Gap, ...]:
+    def _decoded(self) -> dict[Model, list[Word]]:
+        """Each scorer's own transcript of all the segments."""
         decoded: dict[Model, list[Word]] = {}
         for segment in self.segments:
             for model, words in segment.decoded.items():
@@ -173,9 +190,7 @@ class SpeechPlan(Plan):
                     else shift(w, segment.start)
                     for w in words
                 )
-        return (
-            tuple(find_gaps(spoken, decoded, self.segments[0].language or "en")) if decoded else ()
-        )
+        return decoded
 
     def close(self) -> None:
         if self._scratch:

@@ -8,9 +8,29 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
+from asrconf.text.disfluencies import FILLERS
 from asrconf.text.normalising import flatten, normalise, plain_letters
 
-FILLERS = frozenset("ah eh er erm hm hmm mhm mm uh um".split())
+# What is said, and what an editor writes for it, less the space.
+WRITTEN_AS = {
+    "gonna": "goingto",
+    "wanna": "wantto",
+    "gotta": "gotto",
+    "hafta": "haveto",
+    "kinda": "kindof",
+    "sorta": "sortof",
+    "outta": "outof",
+    "lotta": "lotof",
+    "dunno": "dontknow",
+    "lemme": "letme",
+    "gimme": "giveme",
+    "yall": "youall",
+    "cuz": "because",
+    "em": "them",
+    "yeah": "yes",
+    "yep": "yes",
+    "nope": "no",
+}
 # British spellings, each with the American one. The lengths keep "four", "rise" and the like out.
 AMERICAN = [
     (r"(?<=\w{3})our(?=(s|ed|ing|ers?|abl[ey]|ites?|ful|less|hood|ly|al)?$)", "or"),
@@ -55,7 +75,7 @@ def differences(
 ) -> list[Difference | None]:
     """For each word, the stretch that it differs in; None if the other transcript has it.
 
-    Fillers on the other side, apostrophes, British spellings and spaces make no difference.
+    Their fillers, apostrophes, spaces, and British or informal spellings make no difference.
     """
     theirs = normalise(others, language, like=flatten(normalise(words, language))[0])
     ours, owners = flatten(normalise(words, language, like=flatten(theirs)[0]))
@@ -74,7 +94,11 @@ def differences(
 
 
 def spelling_key(token: str, language: str) -> str:
-    return american(token.replace("'", "")) if language == "en" else token.replace("ё", "е")
+    """One form for all the spellings of a token. It need not be a word itself."""
+    if language != "en":
+        return token.replace("ё", "е")
+    letters = token.replace("'", "")
+    return WRITTEN_AS.get(letters) or american(letters)
 
 
 @functools.lru_cache(maxsize=1 << 16)

@@ -37,8 +37,8 @@ def restyle(
             cased = plain.upper()
         elif (
             starts_sentence
-            or _is_i(plain, language)
-            or (model[:1].isupper() and not _is_i(model, language))
+            or is_i(plain, language)
+            or (model[:1].isupper() and not is_i(model, language))
         ):
             cased = plain.capitalize()
         else:
@@ -48,5 +48,10 @@ def restyle(
     return styled
 
 
-def _is_i(word: str, language: str) -> bool:
+def ends_sentence(word: str) -> bool:
+    is_abbreviation = fold(text.bare(word)) in ABBREVIATIONS
+    return any(mark in word[text.core(word)[1] :] for mark in ".?!") and not is_abbreviation
+
+
+def is_i(word: str, language: str) -> bool:
     return language == "en" and fold(word).partition("'")[0] == "i"

@@ -51,6 +51,17 @@ def core(line: str, start: int = 0, end: int | None = None) -> Offsets:
     return match.span() if match else (start, start)
 
 
+def peel(word: str) -> tuple[str, str, str]:
+    """A word's punctuation and markup before it, the word itself, and those after it."""
+    start, end = core(regex.sub(_MARKUP, lambda tag: "\0" * len(tag[0]), word))
+    return word[:start], word[start:end], word[end:]
+
+
+def markup(line: str) -> str:
+    """All of a line's tags."""
+    return "".join(regex.findall(_MARKUP, line))
+
+
 def bare(word: str) -> str:
     return word[slice(*core(word))]
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from asrconf.calibration.calibrator import Calibrator, calibrate
 from asrconf.calibration.presets import SHIPPED
-from asrconf.calibration.selection import select_flags, summarise
+from asrconf.calibration.selection import select_flags
+from asrconf.calibration.wer import Tally
 from asrconf.evaluation.labels import Labelled
 from asrconf.evaluation.metrics import difference, estimate
 from asrconf.evaluation.references import read_labelled
@@ -80,15 +81,15 @@ def quality(
 
 
 def flags(generator: str, group: str, calibrated: Labelled) -> list[str]:
-    counts, summary = tally(calibrated), summarise(calibrated.utterances)
+    counts, summary = tally(calibrated), Tally.of(calibrated.utterances)
     flagged, hits = counts["flagged"], counts["flagged_wrong"]
     return [
         generator,
         group,
         f"{flagged / counts['words']:.1%}",
         f"{hits / max(flagged, 1):.0%}",
-        f"{counts['wrong']} / {summary.expected:.0f}",
-        f"{hits} / {summary.covered:.0f}",
+        f"{counts['wrong']} / {summary.expected_wrong:.0f}",
+        f"{hits} / {summary.expected_flagged_wrong:.0f}",
     ]
 
 

@@ -1,28 +1,82 @@
-"""Lists the transcripts that come with a corpus: given.py REFERENCE FOLDER -o OUT.
+"""Lists transcripts that need no model: given.py REFERENCE FOLDER -o OUT.
 
-OUT's name picks them: turbo.jsonl, or people-N.jsonl for each clip's Nth attempt.
+OUT's name picks them: turbo, azure, google or deepspeech; people-N for each clip's Nth attempt;
+cleaned for the reference less its fillers and repeats; dropped for it less one word a clip;
+swapped for it with one of the call's terms in place of a word.
 """
 
 import csv
+import random
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+from rapidfuzz.distance import Levenshtein
+
 from asrconf.io import formats
-from asrconf.transcript import Word, words_of
+from asrconf.text.differences import sound_key
+from asrconf.text.disfluencies import FILLERS
+from asrconf.text.lexicon import zipf_frequency
+from asrconf.transcript import Utterance, Word, words_of
+
+Words = tuple[Word, ...]
+TERM_ZIPF = 3.2
 
 
-def transcripts(folder: Path, generator: str) -> dict[str, tuple[Word, ...]]:
+def rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def cleaned(clip: Utterance) -> Words:
+    words = [word for word in clip.words if word.text not in FILLERS]
+    for size in (3, 2, 1):
+        for start in reversed(range(len(words))):
+            if words[start : start + size] == words[start + size : start + 2 * size]:
+                del words[start : start + size]
+    return tuple(words)
+
+
+def dropped(clip: Utterance) -> Words:
+    choices = [index for index, word in enumerate(clip.words) if word.text not in FILLERS]
+    index = random.Random(clip.id).choice(choices)
+    return clip.words[:index] + clip.words[index + 1 :] if len(choices) > 1 else clip.words
+
+
+def call_terms(out: Path) -> list[str]:
+    """The rare words of the call's dev references, as its glossary."""
+    clips = formats.read(out / "earnings22-dev" / "reference.jsonl")
+    words = {word.text for clip in clips for word in clip.words}
+    return sorted(w for w in words if len(w) > 2 and zipf_frequency(w, "en") < TERM_ZIPF)
+
+
+def swapped(clip: Utterance, terms: list[str]) -> Words:
+    pairs = [
+        (Levenshtein.normalized_similarity(sound_key(word.text), sound_key(term)), index, term)
+        for index, word in enumerate(clip.words)
+        for term in terms
+    ]
+    _, index, term = max(pair for pair in pairs if pair[0] < 1)
+    return (*clip.words[:index], Word(term), *clip.words[index + 1 :])
+
+
+def transcripts(clips: list[Utterance], folder: Path, output: Path) -> dict[str, Words]:
+    generator = output.stem
+    if generator == "swapped":
+        terms = call_terms(output.parents[1])
+        return {clip.id: swapped(clip, terms) for clip in clips}
+    if generator in ("cleaned", "dropped"):
+        return {clip.id: (cleaned if generator == "cleaned" else dropped)(clip) for clip in clips}
     if generator == "turbo":
         return {u.id: u.words for path in folder.glob("turbo*.jsonl") for u in formats.read(path)}
-    with (folder / "people.tsv").open(encoding="utf-8") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        own = (row for row in rows if f"people-{row['attempt']}" == generator)
+    if generator.startswith("people-"):
+        own = (r for r in rows(folder / "people.tsv") if f"people-{r['attempt']}" == generator)
         return {Path(row["path"]).stem: words_of(row["sentence"]) for row in own}
+    return {Path(r["path"]).stem: words_of(r[generator]) for r in rows(folder / "engines.tsv")}
 
 
 if __name__ == "__main__":
     reference, folder, output = (Path(sys.argv[index]) for index in (1, 2, 4))
-    words = transcripts(folder, output.stem)
     clips = formats.read(reference)
+    words = transcripts(clips, folder, output)
     formats.write(output, (replace(u, words=words[u.id]) for u in clips if u.id in words))

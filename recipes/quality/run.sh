@@ -16,7 +16,7 @@ parse_options "$@"
 out=${out:-exp/quality}
 ctc=nvidia/parakeet-ctc-0.6b tdt=nvidia/parakeet-tdt-0.6b-v3
 
-# Scores one split of corpus $1, $2, with preset best. The other arguments name its generators.
+# Scores split $2 of corpus $1, with `preset` or else best. The other arguments name generators.
 score() {
   local corpus=$1 split=$2 kind=commonvoice language=en generator file model arguments=()
   local folder=$out/${corpus##*/}-$split
@@ -37,13 +37,13 @@ score() {
     esac
     arguments+=("$file" -o "$folder/$generator.scored.jsonl")
   done
-  step asrconf score "${arguments[@]}" --preset best --cache "$out/cache"
+  step asrconf score "${arguments[@]}" --preset "${preset:-best}" --cache "$out/cache"
 }
 
 if stage 1 dev; then
-  score librispeech-other dev reference whisper-base people-{1..7}
-  score earnings22 dev reference whisper-base turbo tdt
-  score commonvoice13 dev reference whisper-base turbo tdt
+  score librispeech-other dev reference dropped whisper-base people-{1..7}
+  score earnings22 dev reference cleaned whisper-base turbo tdt
+  score commonvoice13 dev reference dropped whisper-base turbo tdt
   score speechocean762 dev reference whisper-base
 fi
 if stage 2 calibrate; then
@@ -52,15 +52,20 @@ if stage 2 calibrate; then
   files=("$out"/*-dev/*.scored.jsonl "$out"/*-dev/turbo.scored.jsonl{,})
   note="Dev splits of LibriSpeech other, Earnings-22, Common Voice 13 and speechocean762"
   fitting=("${files[@]}" "$out/dev-reference.jsonl" --lenient --ignore-digits --note "$note")
+  for file in "$out"/*-dev/{reference,cleaned,dropped,people-?}.scored.jsonl; do
+    # speechocean762's references are the prompts, which nobody wrote down by ear.
+    [[ $file == *speechocean762* ]] || fitting+=(--by-person "$file")
+  done
   step asrconf calibrate "${fitting[@]}" --scorer $ctc -o "$out/calibrators/parakeet-ctc.json"
   step asrconf calibrate "${fitting[@]}" --scorer $ctc --scorer $tdt \
     -o "$out/calibrators/parakeet-ctc+tdt.json"
 fi
 if stage 3 test; then
-  score librispeech-other test reference whisper-base people-{1..7}
-  score earnings22 test reference turbo
-  score commonvoice13 test reference turbo
+  score librispeech-other test reference dropped whisper-base people-{1..7}
+  score earnings22 test reference cleaned dropped swapped turbo tdt
+  score commonvoice13 test reference dropped turbo
   score speechocean762 test whisper-small
+  preset=default score commonvoice/en test azure google deepspeech whisper-base
 fi
 if stage 4 joined; then
   step python "$here/join.py" "$out/earnings22-test/turbo.jsonl" -o "$out/joined/call.wav"

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from helpers import flagged, words
 
-from asrconf.calibration import fit, presets
+from asrconf.calibration import networks, presets
 from asrconf.calibration.calibrator import Calibrator, calibrate
-from asrconf.calibration.selection import FlagRule, select_flags, summarise
+from asrconf.calibration.selection import FlagRule, select_flags
+from asrconf.calibration.wer import Tally
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.transcript import Utterance, Word, words_of
@@ -34,7 +35,7 @@ def invent(folder, count):
     return scored, np.array(truth)
 
 
-@pytest.mark.parametrize(("count", "units"), [(200, 2), (1500, fit.UNITS * fit.NETWORKS)])
+@pytest.mark.parametrize(("count", "units"), [(200, 2), (1500, networks.UNITS * networks.NETWORKS)])
 def test_calibrate_recovers_true_probabilities(run, tmp_path, count, units):
     scored, truth = invent(tmp_path, count)
     assert run("calibrate", "scored.jsonl", "reference.jsonl", "-o", "c.json").status == 0
@@ -58,7 +59,7 @@ def test_too_little_data(refused, tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"version": 2}, "upgrade"), ({"fusions": [{}]}, "lacks 'scores'"), ({"fusions": 1}, "not a")],
+    [({"version": 3}, "upgrade"), ({"fusions": [{}]}, "lacks 'scores'"), ({"fusions": 1}, "not a")],
 )
 def test_damaged_calibrator(tmp_path, change, cause):
     stored = json.loads((presets.FOLDER / "whisper-base.json").read_text())
@@ -90,6 +91,6 @@ def test_threshold_budget_and_expected_errors():
         == ["a"]
     )
     assert flagged(select_flags(both, FlagRule(budget=0))) == []
-    summary = summarise(select_flags(both, FlagRule(budget=0.4)))
+    summary = Tally.of(select_flags(both, FlagRule(budget=0.4)))
     assert (summary.words, summary.flagged) == (5, 2)
-    assert (summary.expected, summary.covered) == pytest.approx((2.8, 1.7))
+    assert (summary.expected_wrong, summary.expected_flagged_wrong) == pytest.approx((2.8, 1.7))

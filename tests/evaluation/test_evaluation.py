@@ -9,8 +9,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from asrconf.evaluation.labels import LabelRule, align
+from asrconf.evaluation.labels import LabelRule, align, label
 from asrconf.evaluation.metrics import Ranking, difference, estimate
+from asrconf.evaluation.verdicts import count_gaps, is_right_correction
+from asrconf.transcript import Correction, Gap, Utterance, words_of
 
 WORDS = st.lists(st.tuples(st.integers(1, 19).map(lambda n: n / 20), st.booleans()), min_size=2)
 
@@ -32,7 +34,7 @@ WORDS = st.lists(st.tuples(st.integers(1, 19).map(lambda n: n / 20), st.booleans
     ],
 )
 def test_labels(hypothesis, reference, wrong):
-    assert align(hypothesis.split(), reference.split(), "en")[0] == wrong
+    assert align(hypothesis.split(), reference.split(), "en").wrong == wrong
 
 
 @given(WORDS)
@@ -137,7 +139,9 @@ def test_torch_is_not_imported(scored, arguments):
     ],
 )
 def test_lenient_labels(hypothesis, reference, wrong):
-    assert align(hypothesis.split(), reference.split(), "en", LabelRule(lenient=True))[0] == wrong
+    assert (
+        align(hypothesis.split(), reference.split(), "en", LabelRule(lenient=True)).wrong == wrong
+    )
 
 
 def test_the_label_options_change_only_what_they_name(run, tmp_path):
@@ -148,3 +152,20 @@ def test_the_label_options_change_only_what_they_name(run, tmp_path):
         figures = json.loads(run("evaluate", "a.txt", "b.txt", "--json", *options).out)
         counts.append((figures["words"], figures["wrong"]))
     assert counts == [(5, 3), (4, 1), (3, 0)]
+
+
+def test_gaps_are_judged_by_the_words_that_were_dropped():
+    reference = Utterance("a", words_of("uh we have no plans to open a very big store in May"))
+    gaps = (Gap(0, 0, "no", 2), Gap(0, 0, "so", 9), Gap(0, 0, "uh", 0))
+    hypothesis = Utterance("a", words_of("we have plans to open a store in May"), gaps=gaps)
+    counts = count_gaps(label([hypothesis], [reference], LabelRule(lenient=True)))
+    assert (counts.precision, counts.recall) == (2 / 3, 1 / 3)
+
+
+@pytest.mark.parametrize(
+    ("before", "length", "text", "verdict"),
+    [(2, 1, "cold", True), (2, 1, "bold", False), (2, 1, "", False), (3, 0, "in", True)],
+)
+def test_a_correction_is_right_if_it_writes_what_was_said(before, length, text, verdict):
+    alignment = align("it turns gold the north".split(), "it turns cold in the north".split(), "en")
+    assert is_right_correction(alignment, 0, Correction(0, 0, text, before, length)) is verdict

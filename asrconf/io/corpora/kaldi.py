@@ -10,14 +10,14 @@ from pathlib import Path
 
 from asrconf.errors import InputError, some
 from asrconf.io import files
-from asrconf.io.formats.fields import find_audio
+from asrconf.io.formats.fields import find_audio, own_fields
 from asrconf.io.formats.manifests import clips
 from asrconf.io.formats.nist.syntax import name as one_field
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import Utterance, Word, recording_name, words_of
+from asrconf.transcript import REJECT_REASON, Utterance, Word, recording_name, words_of
 
 # Only our own folders have the last, which makes them safe to replace.
-WRITTEN = ("wav.scp", "text", "segments", "utt2spk", "spk2utt", "utt2confidence")
+WRITTEN = ("wav.scp", "text", "segments", "utt2spk", "spk2utt", "utt2confidence", "utt2reason")
 
 log = logging.getLogger(__name__)
 
@@ -85,8 +85,8 @@ def _segment(path: Path, number: int, line: str) -> tuple[str, float, float | No
 
 
 def check_replaceable(folder: Path) -> None:
-    held = sorted(os.listdir(folder)) if folder.is_dir() else []
-    if folder.is_file() or held not in ([], sorted(WRITTEN), sorted(set(WRITTEN) - {"segments"})):
+    held = set(os.listdir(folder)) if folder.is_dir() else set()
+    if folder.is_file() or (held and held | {"segments", "utt2reason"} != set(WRITTEN)):
         raise InputError(f"{folder}: holds other data; give a new name for the Kaldi folder")
 
 
@@ -131,9 +131,13 @@ def _tables(utterances: Sequence[Utterance]) -> dict[str, dict[str, str]]:
         speakers[speaker].append(name)
         if each.confidence is not None:
             tables["utt2confidence"][name] = str(each.confidence)
+        if reason := own_fields(each).get(REJECT_REASON):
+            tables["utt2reason"][name] = " ".join(str(reason).split())
     tables["spk2utt"] = {speaker: " ".join(sorted(names)) for speaker, names in speakers.items()}
     if not is_cut:
         del tables["segments"]
+    if not tables["utt2reason"]:
+        del tables["utt2reason"]
     return tables
 
 

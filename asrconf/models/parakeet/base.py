@@ -36,6 +36,8 @@ class Parakeet(Model[np.ndarray]):
         *("conviction", "same-letters", "same-sound", "frequency-lead"),
     )
     spells_names = True
+    writes_verbatim = True
+    proposes_corrections = True
     blank: int
 
     def __init__(self, name: str, folder: Path, device: str, float32: bool) -> None:

@@ -1,0 +1,230 @@
+"""A user's names and terms, which scorers cannot be expected to spell."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rapidfuzz import process
+from rapidfuzz.distance import Levenshtein
+
+from asrconf import text
+from asrconf.calibration.fusion import rounded
+from asrconf.calibration.meaning import NAME_ZIPF, capitalised
+from asrconf.errors import InputError
+from asrconf.io.files import read_lines
+from asrconf.scoring.alternatives import MOST_SHOWN
+from asrconf.scoring.corrections import DECODED
+from asrconf.text import lexicon
+from asrconf.text.differences import sound_key
+from asrconf.text.normalising import fold, readings
+from asrconf.transcript import Correction, ScoreName, Utterance, Word, with_words
+
+MOST_TERMS = 100_000
+LONGEST_TERM = 8  # in words
+# The factor on a word's odds of being right, for a term that was heard or against a near miss.
+EVIDENCE = 30.0
+# How alike two sound keys must be for a term to count as heard, and for it to be offered.
+HEARD, OFFERED = 0.6, 0.75
+# Keys shorter than this must be equal.
+SHORTEST_SOUND = 4
+# From this conviction on, a scorer that writes real words of another sound is believed.
+CONVINCED = 2.0
+# A term that fits the audio worse than this was not said, unless its sounds are the very same.
+LEAST_REGRET = -20.0
+# Terms are offered for ordinary words only below this confidence.
+DOUBTFUL = 0.9
+LONGEST_MISHEARING = 3  # in words
+
+
+class Glossary:
+    def __init__(self, terms: Iterable[str]) -> None:
+        self._spellings: dict[str, str] = {}  # by their letters
+        for term in terms:
+            # A surname is also said alone.
+            rare = [text.bare(word) for word in text.split(term) if _is_rare(word, "en")]
+            for each in (term, *rare):
+                self._spellings.setdefault(_letters(text.split(each)), each)
+        self._spellings.pop("", None)
+        self._by_sound = {sound_key(letters): term for letters, term in self._spellings.items()}
+        self._sounds = list(self._by_sound)
+        self._nearest = functools.lru_cache(maxsize=1 << 16)(self._search)
+
+    @staticmethod
+    @functools.lru_cache(maxsize=1)
+    def of(terms: tuple[str, ...]) -> "Glossary":
+        """The same one for the same terms, as a program may give them with every clip."""
+        return Glossary(terms)
+
+    @classmethod
+    def read(cls, path: Path) -> "Glossary":
+        """Read a name or term a line. Blank lines, and those that open with "# ", are skipped."""
+        terms: list[str] = []
+        for number, line in read_lines(path):
+            term = re.sub(r"^(?:[-*•]|\d+[.)])\s+", "", line.strip()).rstrip(",;\t").strip('"“”')
+            if not text.bare(term) or term.startswith("# "):
+                continue
+            is_list = re.search(r"[;\t]|,(?!\d| *(?:Inc|Ltd|LLC|Co|Jr|Sr)\b)", term)
+            if is_list or len(text.split(term)) > LONGEST_TERM:
+                raise InputError(
+                    f"{path}:{number}: holds more than a term; put each on its own line"
+                )
+            if len(terms) == MOST_TERMS:
+                raise InputError(f"{path}: holds over {MOST_TERMS:,} terms, which is the limit")
+            terms.append(" ".join(term.split()))
+        if not terms:
+            raise InputError(f"{path}: holds no terms; write a name or term a line")
+        return cls(terms)
+
+    def apply(self, utterance: Utterance) -> Utterance:
+        """Trust the terms that were heard, and offer terms for the words that sound like them."""
+        words = list(utterance.words or ())
+        spoken = [index for index, word in enumerate(words) if word.confidence is not None]
+        listed, heard = set[int](), set[int]()
+        for run in _runs(spoken, LONGEST_TERM):
+            if _letters(words[index].text for index in run) in self._spellings:
+                listed.update(run)
+                heard.update(run if self._was_heard(utterance, run) else ())
+        for index in heard:
+            words[index] = _weighed(words[index], EVIDENCE)
+        for index, (term, is_near_miss) in self._offers(utterance, spoken, listed).items():
+            others = [each for each in words[index].alternatives if fold(each) != fold(term)]
+            words[index] = replace(words[index], alternatives=(term, *others)[:MOST_SHOWN])
+            words[index] = _weighed(words[index], 1 / EVIDENCE) if is_near_miss else words[index]
+        corrections = tuple(self._respelled(each, heard) for each in utterance.corrections)
+        return (
+            replace(with_words(utterance, words), corrections=corrections) if words else utterance
+        )
+
+    def _was_heard(self, utterance: Utterance, run: Sequence[int]) -> bool:
+        """Whether some scorer wrote what sounds like these words, and none is sure of others."""
+        words, language = utterance.words or (), utterance.language or "en"
+        fits = sum(_score(words[index], "regret") for index in run) >= LEAST_REGRET
+        if any(words[index].invented for index in run):
+            return False
+        touching = [
+            each
+            for each in utterance.corrections
+            if each.length and each.before <= run[-1] and run[0] < each.before + each.length
+        ]
+        if not touching:
+            # Either every scorer wrote these very words, or they are of a kind that proposes none.
+            return fits and all(_score(words[index], "agreement") >= HEARD for index in run)
+        is_alike = False
+        for name in (n for n in map(ScoreName.parse, touching[0].scores) if n.measure == DECODED):
+            own = [each for each in touching if each.scores.get(str(name))]
+            ours, theirs = _both_ways(words, run, own)
+            sounds = [sound_key(_letters(side)) for side in (ours, theirs)]
+            conviction = str(replace(name, measure="conviction"))
+            is_sure = all(each.scores[conviction] >= CONVINCED for each in own)
+            are_words = all(lexicon.is_word(fold(word), language) for word in theirs)
+            is_other_term = own and _letters(theirs) in self._spellings
+            if is_other_term or (is_sure and are_words and sounds[0] != sounds[1]):
+                return False
+            likeness = Levenshtein.normalized_similarity(*sounds)
+            is_alike |= (fits and likeness >= HEARD) or bool(own and likeness == 1)
+        return is_alike
+
+    def _offers(
+        self, utterance: Utterance, spoken: Sequence[int], listed: set[int]
+    ) -> dict[int, tuple[str, bool]]:
+        """For some words, the term that is most like them, and whether they misspell a name."""
+        words, language = utterance.words or (), utterance.language or "en"
+        capitals = capitalised(utterance)
+        names = {i for i in spoken if capitals[i] or _is_rare(words[i].text, language)}
+        open_ = {i for i in spoken if i in names or (words[i].confidence or 0.0) < DOUBTFUL}
+        found = []
+        for run in _runs(spoken, LONGEST_MISHEARING):
+            if open_.intersection(run) and not listed.issuperset(run):
+                written = [words[index].text for index in run]
+                found.append((*self._nearest(_letters(written)), run, names.issuperset(run)))
+        for each in utterance.corrections:
+            if each.length == 1 and each.before in open_ - listed:
+                found.append(
+                    (*self._nearest(_letters(text.split(each.text))), [each.before], False)
+                )
+        offers: dict[int, tuple[str, bool]] = {}
+        taken: set[int] = set()
+        for likeness, term, run, is_name in sorted(found, key=lambda f: (-f[0], -len(f[2]))):
+            wrong, spelling = _differing(words, run, term)
+            if likeness and taken.isdisjoint(run) and listed.isdisjoint(wrong):
+                taken.update(run)
+                offers |= dict.fromkeys(wrong, (spelling, is_name))
+        return offers
+
+    def _search(self, letters: str) -> tuple[float, str]:
+        """The term that sounds most like some letters, after how alike they are; 0 for none."""
+        sound = sound_key(letters)
+        if sound in self._by_sound and len(letters) >= SHORTEST_SOUND:
+            return 1.0, self._by_sound[sound]
+        if len(sound) < SHORTEST_SOUND:
+            return 0.0, ""
+        scorer = Levenshtein.normalized_similarity
+        found = process.extractOne(sound, self._sounds, scorer=scorer, score_cutoff=OFFERED)
+        return (found[1], self._by_sound[found[0]]) if found else (0.0, "")
+
+    def _respelled(self, correction: Correction, heard: set[int]) -> Correction:
+        """A correction that spares the terms that were heard, and spells terms as listed."""
+        if heard.intersection(range(correction.before, correction.before + correction.length)):
+            return replace(correction, probability=None)
+        letters = _letters(text.split(correction.text))
+        return replace(correction, text=self._spellings.get(letters, correction.text))
+
+
+def _runs(indexes: Sequence[int], longest: int) -> Iterator[Sequence[int]]:
+    for start in range(len(indexes)):
+        for end in range(start + 1, min(start + longest, len(indexes)) + 1):
+            yield indexes[start:end]
+
+
+def _letters(words: Iterable[str]) -> str:
+    return "".join(map(_word_letters, words))
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _word_letters(word: str) -> str:
+    """A word's spoken letters, with no markup and no possessive."""
+    (bare,) = text.speech([word])
+    return "".join(readings(fold(bare).removesuffix("'s"), "en")[0]).replace("'", "")
+
+
+def _is_rare(word: str, language: str) -> bool:
+    return lexicon.zipf_frequency(text.bare(word), language) < NAME_ZIPF
+
+
+def _score(word: Word, measure: str) -> float:
+    """The best that any scorer gives a word by one measure."""
+    own = (value for name, value in word.scores.items() if ScoreName.parse(name).variant == measure)
+    return max(own, default=0.0)
+
+
+def _weighed(word: Word, factor: float) -> Word:
+    confidence = word.confidence or 0.0
+    weighed = factor * confidence / (factor * confidence + 1 - confidence)
+    return word if word.invented else replace(word, confidence=rounded(weighed))
+
+
+def _both_ways(
+    words: Sequence[Word], run: Sequence[int], corrections: Sequence[Correction]
+) -> tuple[list[str], list[str]]:
+    """The words that a run and its corrections cover, as written and as corrected."""
+    start = min([run[0], *(each.before for each in corrections)])
+    end = max([run[-1] + 1, *(each.before + each.length for each in corrections)])
+    written = [word.text for word in words[start:end]]
+    corrected = list(written)
+    for each in reversed(corrections):
+        first = each.before - start
+        corrected[first : first + each.length] = text.split(each.text)
+    return written, corrected
+
+
+def _differing(words: Sequence[Word], run: Sequence[int], term: str) -> tuple[Sequence[int], str]:
+    """A run and a term, less the words at either end that they share."""
+    parts = text.split(term)
+    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+        while len(run) > 1 < len(parts) and _letters([words[run[end]].text]) == _letters(
+            [parts[end]]
+        ):
+            run, parts = run[rest], parts[rest]
+    return run, text.join(parts)[0]
