@@ -9,7 +9,7 @@ SETTINGS := setup.cfg pyproject.toml requirements.txt requirements-torch.txt
 demo: $(VENV)/installed
 	$(BIN)/asrconf demo
 
-test: $(VENV)/installed-dev
+test: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/pytest
 
 # The light install, made afresh beside the environment that runs the tests.
@@ -25,12 +25,19 @@ test-parakeet: $(VENV)/installed-dev
 test-recipes: $(VENV)/installed-dev
 	$(BIN)/pytest -m recipe
 
-lint: $(VENV)/installed-dev
+lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/shellcheck -x .ci/run recipes/*.sh recipes/*/*.sh
 	$(BIN)/lint-imports
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
+
+# Checks for the review page's scripts. Their versions are exact, so they need no lockfile.
+node_modules/installed: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
 
 # Only what the Parakeets need, with no torch.
 $(VENV)/installed: $(SETTINGS)

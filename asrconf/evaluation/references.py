@@ -47,8 +47,11 @@ def read_review(path: Path, scored: Path | None = None, rule: LabelRule = STRICT
     for utterance, wrong in zip(labelled.utterances, labelled.wrong, strict=True):
         if len(words := earlier.get(utterance.id, ())) == len(wrong) > 0:
             checked = reviews[utterance.id].get("checked", list) or ()
+            # Nobody has checked a change by `fix` that was neither accepted nor reverted.
+            fixed = reviews[utterance.id].get("fixed", list) or ()
             for index, word in enumerate(words):
-                if index not in checked and wrong[index] is False and word.confidence is not None:
+                is_open = wrong[index] is False or (wrong[index] and index in fixed)
+                if index not in checked and is_open and word.confidence is not None:
                     wrong[index] = chance.random() > word.confidence
                     labelled.drawn_wrong += bool(wrong[index])
     return labelled

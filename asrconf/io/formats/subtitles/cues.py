@@ -108,14 +108,12 @@ def own_text(utterance: Utterance) -> CueText | None:
 
 
 def is_emptied(utterance: Utterance) -> bool:
-    """Whether its cue had words, and corrections left at most punctuation."""
+    """Whether corrections left at most punctuation in its cue."""
     layout = Fields(utterance.extras, utterance.id).object("cue")
-    had_words = not _is_blank(unescape(layout.text("text") or ""))
-    return had_words and _is_blank(utterance.text)
-
-
-def _is_blank(body: str) -> bool:
-    return not regex.search(r"[^\p{P}\s]", re.sub(f"{TAG}|{BREAK}", "", body))
+    words = [word.text for word in utterance.words or ()]
+    if not layout.values or regex.search(r"[^\p{P}\s]", re.sub(TAG, "", " ".join(words))):
+        return False
+    return words != _parse(layout.text("text") or "").words
 
 
 def _parse(body: str) -> CueText:
@@ -125,7 +123,7 @@ def _parse(body: str) -> CueText:
 
 def _spell(word: str) -> str:
     """A word as a cue holds it, so that it is read back the same."""
-    return re.sub(f"(?={_ENTITY})&", "&amp;", " ".join(word.split()))
+    return re.sub(f"(?={_ENTITY}|{BREAK})[&<]", lambda m: html.escape(m[0]), " ".join(word.split()))
 
 
 def _contents(

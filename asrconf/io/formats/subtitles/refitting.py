@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from asrconf import text
 
-# The markup that subtitles know. The review page reads these patterns too.
+# The markup that subtitles know. The review page has these patterns too, in text/markup.js.
 TAG = r"</?(?:[ibuscv]|font|lang|ruby|rt)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>|\{\\[^{}]{0,80}\}"
 BREAK = r"<[bB][rR] ?/?>|\\N"
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from asrconf.errors import InputError
-from asrconf.io.formats.fields import Fields
+from asrconf.io.formats.fields import Fields, is_corrected
 from asrconf.io.formats.text import structure
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, number_ids, words_of
@@ -64,4 +64,7 @@ def surroundings(utterance: Utterance) -> tuple[str, str]:
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:
     for each in utterances:
         before, after = surroundings(each)
-        yield f"{before}{' '.join(each.text.splitlines())}\n{after}"
+        # A line that corrections emptied goes, unless it opens a turn or answers a source line.
+        is_needed = each.words or before.strip() or each.source is not None
+        end = "\n" if is_needed or not is_corrected(each) else ""
+        yield f"{before}{' '.join(each.text.splitlines())}{end}{after}"

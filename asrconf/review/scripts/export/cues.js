@@ -1,0 +1,171 @@
+// The text of cues, as asrconf/io/formats/subtitles/cues.py writes it.
+
+/** @import { Utterance, Word } from "../state/content.js" */
+/** @import { Line } from "../state/transcript.js" */
+/** @import { Written } from "./words.js" */
+
+import { ENTITY, LINE_BREAK, splitTagged, TAG, untagged } from "../text/markup.js";
+import { spanOf, timesOf } from "../text/timing.js";
+import { layOut, separator } from "../text/words.js";
+
+/** @typedef {"srt" | "vtt"} Kind */
+
+// For cues of our own making.
+const LINE_LETTERS = 42;
+const LONGEST_SECONDS = 7;
+const PAUSE_SECONDS = 1;
+
+const VTT_ONLY = /<\/?(?:[cv]|lang)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>/g;
+const MISREAD = new RegExp(`(?=${ENTITY.source}|${LINE_BREAK.source})[&<]`, "g");
+// SRT has few escapes, so use few.
+const RISKY = {
+  srt: String.raw`<(?=[\p{L}\p{N}_/!?])|(?<=--)>|&(?=#?[\p{L}\p{N}_]+;)`,
+  vtt: "[&<]|(?<=--)>",
+};
+const IN_WORD = { srt: riskyPattern("srt", [TAG]), vtt: riskyPattern("vtt", [TAG]) };
+const IN_CUE = {
+  srt: riskyPattern("srt", [TAG, ENTITY, LINE_BREAK]),
+  vtt: riskyPattern("vtt", [TAG, ENTITY, LINE_BREAK]),
+};
+
+/** @param {string} text */
+export function escapeMarkup(text) {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/**
+ * Escapes whatever a player could take for markup, other than subtitle tags.
+ * @param {string} text
+ * @param {Kind} kind
+ * @param {boolean} isCue whether it is a cue's own text, with character references and breaks
+ */
+export function escapeFor(text, kind, isCue) {
+  const known = kind === "srt" ? text.replace(VTT_ONLY, "") : text;
+  return known.replace((isCue ? IN_CUE : IN_WORD)[kind], (all, kept) => kept ?? escapeMarkup(all));
+}
+
+/**
+ * A word as a cue holds it, so that it is read back the same.
+ * @param {string} word
+ */
+export function spelledInCue(word) {
+  return word.replace(MISREAD, escapeMarkup);
+}
+
+/**
+ * Whether words hold at most punctuation.
+ * @param {Word[]} words
+ */
+export function areBlank(words) {
+  return !words.some((word) => /[^\p{P}\s]/u.test(untagged(word.text)));
+}
+
+/**
+ * A cue's own text with its corrected words. A line break outlives the word after it.
+ * @param {Line} line
+ * @param {Written[]} written
+ */
+export function ownText(line, written) {
+  const [before, after] = line.margins ?? ["", ""];
+  const spaced = written.map(
+    (each, index) => (index ? spaceBetween(written[index - 1], each) : "") + each.spelling,
+  );
+  return before + spaced.join("") + after;
+}
+
+/**
+ * Breaks an utterance that came from no cue into runs of words that fit on two lines.
+ * @param {Utterance} record
+ */
+export function newCues(record) {
+  const words = record.words ?? [];
+  const times = words.length ? timesOf(neededSpan(record), words) : [];
+  const cues = [];
+  let [first, letters] = [0, 0];
+  for (const [index, word] of words.entries()) {
+    letters += lengthOf(word.text) + 1;
+    const [start] = times[first];
+    const next = words[index + 1];
+    if (next) {
+      const isWide = letters + lengthOf(next.text) > 2 * LINE_LETTERS;
+      const isFull = isWide || times[index + 1][1] - start > LONGEST_SECONDS;
+      if (!isFull && !(letters > LINE_LETTERS && endsPhrase(word, next))) continue;
+    }
+    cues.push({
+      words: words.slice(first, index + 1),
+      start,
+      end: Math.max(start, times[index][1]),
+    });
+    [first, letters] = [index + 1, 0];
+  }
+  return cues;
+}
+
+/**
+ * Words on one line, or on two of about the same length.
+ * @param {Word[]} words
+ * @param {(word: string) => string} spell
+ */
+export function wrapped(words, spell) {
+  const texts = words.map((word) => word.text);
+  const { text, starts } = layOut(texts);
+  const imbalances = starts.map((start) =>
+    Math.abs(2 * lengthOf(text.slice(0, start)) - lengthOf(text)),
+  );
+  const isLong = lengthOf(text) > LINE_LETTERS;
+  const middle = isLong ? imbalances.indexOf(Math.min(...imbalances.slice(1)), 1) : -1;
+  const spaces = texts.map((word, i) =>
+    i === middle ? "\n" : separator(texts[i - 1] ?? "", word),
+  );
+  return texts.map((word, i) => spaces[i] + spell(word.trim().replace(/\s+/g, " "))).join("");
+}
+
+/**
+ * An utterance's start and end. It throws if there are none.
+ * @param {Utterance} record
+ */
+export function neededSpan(record) {
+  const span = spanOf(record, record.words ?? []);
+  if (!span) throw new Error(`subtitles need times, and ${record.id} has none`);
+  return span;
+}
+
+/**
+ * @param {Written} previous
+ * @param {Written} next
+ */
+function spaceBetween(previous, next) {
+  const { slots } = next.slot.line;
+  const passed = slots.slice(previous.slot.id + 1 - slots[0].id, next.slot.id + 1 - slots[0].id);
+  const spaces = passed.flatMap((slot) => slot.space ?? []);
+  const lineBreak = spaces.find((space) => LINE_BREAK.test(space));
+  if (lineBreak) return lineBreak;
+  const staysApart = spaces[0] || splitTagged(previous.spelling + next.spelling).length > 1;
+  if (spaces.length === 1 && next.slot.space !== undefined && staysApart) return spaces[0];
+  return separator(untagged(previous.word.text), untagged(next.word.text));
+}
+
+/**
+ * @param {Word} word
+ * @param {Word} next
+ */
+function endsPhrase(word, next) {
+  const isPause = word.end !== null && (next.start ?? 0) - word.end >= PAUSE_SECONDS;
+  return isPause || /[.?!。？！।]$/.test(word.text);
+}
+
+/**
+ * Text's length in characters, as Python counts them.
+ * @param {string} text
+ */
+function lengthOf(text) {
+  return [...text].length;
+}
+
+/**
+ * @param {Kind} kind
+ * @param {RegExp[]} kept
+ */
+function riskyPattern(kind, kept) {
+  return new RegExp(`(${kept.map((each) => each.source).join("|")})|${RISKY[kind]}`, "gu");
+}

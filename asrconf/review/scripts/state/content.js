@@ -1,0 +1,80 @@
+// The types of what asrconf/review/content.py puts in the page.
+
+/**
+ * A word of the native file. In the page's data its scores are a list, in the order of their names.
+ * @typedef {object} Word
+ * @property {string} text
+ * @property {number | null} start
+ * @property {number | null} end
+ * @property {number | null} confidence
+ * @property {boolean} flagged
+ * @property {(number | null)[] | Record<string, number>} scores
+ * @property {string[]} alternatives
+ * @property {string} [invented]
+ * @property {string} [spelling] as its cue spells it, if that differs
+ */
+
+/**
+ * @typedef {object} Gap
+ * @property {number} start
+ * @property {number} end
+ * @property {string} heard
+ * @property {number} before
+ * @property {number} [probability] that something is missing
+ */
+
+/**
+ * A line of the native file. It may have other fields, which are written back as they are.
+ * @typedef {object} Utterance
+ * @property {string} id
+ * @property {string | null} audio
+ * @property {number | null} start
+ * @property {number | null} end
+ * @property {Word[] | null} words
+ * @property {Gap[]} [gaps]
+ * @property {number | null} [confidence]
+ * @property {boolean} [calibrated]
+ * @property {string} [speaker]
+ * @property {string} [language]
+ * @property {Word[]} [source] of a translation
+ * @property {object} [links]
+ * @property {number} [expected_errors]
+ * @property {object[]} [applied_corrections]
+ * @property {Record<string, any>} [extras]
+ */
+
+/** @typedef {"negation" | "number" | "name"} Stake */
+
+/**
+ * A place for text: a word, a gap, a word that `asrconf fix` took out, or an empty utterance.
+ * @typedef {object} SlotContent
+ * @property {Word} [word]
+ * @property {Gap} [gap]
+ * @property {Word} [was] the word that stood here before `asrconf fix`
+ * @property {number} [change] which of its line's changes it is part of
+ * @property {Stake | null} [stake] how an error here would change the meaning
+ * @property {string} [space] what stands before it in its cue
+ */
+
+/**
+ * @typedef {object} LineContent
+ * @property {Utterance} record without its words
+ * @property {string | null} recording
+ * @property {number | null} track
+ * @property {SlotContent[]} slots
+ * @property {(number | null)[]} changes the probability that each is right
+ * @property {[string, string] | null} margins what stands before and after a cue's words
+ */
+
+/**
+ * @typedef {object} Content
+ * @property {string} title
+ * @property {string} key what edits are stored under
+ * @property {string} firstKey what the first release's page stored them under
+ * @property {number} threshold the default one
+ * @property {number[]} trackStarts where in its recording each track starts
+ * @property {string[]} scoreNames
+ * @property {LineContent[]} lines
+ */
+
+export {};

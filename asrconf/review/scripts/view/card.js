@@ -1,0 +1,157 @@
+// The selection in its context, with the field and the buttons that decide on it.
+
+/** @import { Editor } from "../state/editor.js" */
+
+import { firstText } from "../state/transcript.js";
+import { directionOf, join, parts } from "../text/words.js";
+import { element, find } from "./dom.js";
+import { contextOf, corrections, count, spaced, stakeLabel, timeOf, verdictOn } from "./phrases.js";
+
+const CONTEXT_WORDS = 8;
+
+export class Card {
+  root = find("#card", HTMLElement);
+  field = find("#typed", HTMLInputElement);
+  every = find("#every", HTMLInputElement);
+  #otherPlaces = 0;
+
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+    this.transcript = editor.transcript;
+  }
+
+  draw() {
+    const { editor, field } = this;
+    const facts = this.#facts();
+    find("#facts", HTMLElement).replaceChildren(...stakeLabel(editor.run), " ", ...facts);
+    const direction = this.#drawPassage();
+    if (editor.draft === null && field.value !== editor.text) field.value = editor.text;
+    field.dir = direction;
+    field.lang = editor.run[0].line.record.language ?? "";
+    field.placeholder = editor.run[0].gap ? "Type the missing words" : "Type the words";
+    const { choices } = editor;
+    this.#drawChoices(choices);
+    this.#otherPlaces = editor.occurrences.length;
+    this.drawDraft();
+    this.#announce(choices);
+  }
+
+  /** Draws what depends on the text in the field. */
+  drawDraft() {
+    const { editor, every } = this;
+    const isTyped = editor.typed() !== editor.text;
+    const label = isTyped ? "Save" : this.#keeping();
+    find("#confirm span", HTMLElement).textContent = label;
+    every.checked = editor.everywhere;
+    find("#every-label", HTMLElement).hidden = !this.#otherPlaces;
+    const places = `Also in ${count(this.#otherPlaces, "other place")}`;
+    const wording = isTyped && editor.wording();
+    const preview = wording ? [", as “", element("bdi", {}, wording), "”"] : [];
+    find("#every-label span", HTMLElement).replaceChildren(places, ...preview);
+  }
+
+  /** Selects the words in the field, so that typing replaces them and leaves their punctuation. */
+  startTyping() {
+    const { field, editor } = this;
+    if (editor.run[0].gap && !field.value) this.#type(editor.choices[0] ?? "");
+    const { lead, core } = parts(field.value);
+    field.focus();
+    field.setSelectionRange(lead.length, core ? lead.length + core.length : field.value.length);
+  }
+
+  /**
+   * Makes room in the field for words before or after the selection.
+   * @param {-1 | 1} side
+   */
+  startInserting(side) {
+    const text = this.field.value.trim();
+    this.#type(side < 0 ? ` ${text}` : `${text} `);
+    const caret = side < 0 ? 0 : this.field.value.length;
+    this.field.focus();
+    this.field.setSelectionRange(caret, caret);
+  }
+
+  /** @param {string} text */
+  #type(text) {
+    this.field.value = text;
+    this.editor.draft = text;
+  }
+
+  #keeping() {
+    const { editor, transcript } = this;
+    if (editor.canRevert && !editor.run.some((slot) => transcript.isChanged(slot))) return "Accept";
+    return editor.text || !editor.run[0].gap ? "Keep" : "Leave out";
+  }
+
+  #facts() {
+    const { run, doubt, queue } = this.editor;
+    const { speaker } = run[0].line.record;
+    const isDoubt = doubt?.run.some((slot) => run.includes(slot));
+    const isChecked = run.every((slot) => this.transcript.isChecked(slot));
+    const facts = [
+      doubt && isDoubt ? `${queue.doubts.indexOf(doubt) + 1} of ${queue.doubts.length}` : "",
+      isChecked ? "✓ checked" : verdictOn(this.transcript, run).full,
+      timeOf(run[0]),
+      speaker ? this.transcript.nameOf(speaker) : "",
+    ].filter(Boolean);
+    return facts.flatMap((fact, index) => [index ? " · " : "", element("bdi", {}, fact)]);
+  }
+
+  /** Draws the selection among its neighbours, and returns their direction. */
+  #drawPassage() {
+    const { run } = this.editor;
+    const passage = find("#passage", HTMLElement);
+    const [before, after] = contextOf(this.transcript, run, CONTEXT_WORDS);
+    const mark = element("mark", {}, ...corrections(this.transcript, run));
+    if (!mark.textContent) mark.append("…");
+    passage.replaceChildren(...spaced([before, mark, after]));
+    passage.dir = directionOf(passage.textContent ?? "");
+    passage.lang = run[0].line.record.language ?? "";
+    passage.scrollTop =
+      mark.offsetTop + mark.offsetHeight > passage.clientHeight ? mark.offsetTop : 0;
+    return passage.dir;
+  }
+
+  /** @param {string[]} choices */
+  #drawChoices(choices) {
+    const { editor } = this;
+    const buttons = choices.map((choice, index) =>
+      choiceButton(`choose${index + 1}`, String(index + 1), element("bdi", {}, choice)),
+    );
+    if (editor.canRevert) {
+      const was = join(this.transcript.changeAround(editor.run[0]).map(firstText));
+      const target = was ? [" to “", element("bdi", {}, was), "”"] : [];
+      buttons.unshift(choiceButton("revert", "R", "Revert", ...target));
+    } else if (editor.canRestore) buttons.push(choiceButton("revert", "R", "Reset"));
+    const group = find("#choices", HTMLElement);
+    // The focus must not go with a button that is drawn anew.
+    if (group.contains(document.activeElement)) this.root.focus({ preventScroll: true });
+    group.replaceChildren(...buttons);
+  }
+
+  /**
+   * Tells a screen reader about the selection.
+   * @param {string[]} choices
+   */
+  #announce(choices) {
+    const offers = choices.map((choice, index) => `${index + 1}: ${choice}`);
+    const { text, run, canRevert } = this.editor;
+    const was = canRevert ? [`was: ${join(run.map(firstText)) || "no words"}`] : [];
+    const facts = find("#facts", HTMLElement).textContent;
+    const said = [text || "No words", ...was, facts, ...offers].join(". ");
+    const region = find("#announcement", HTMLElement);
+    if (region.textContent !== said) region.textContent = said;
+  }
+}
+
+/**
+ * @param {string} command
+ * @param {string} key
+ * @param {...(Node | string)} label
+ */
+function choiceButton(command, key, ...label) {
+  const attributes = { type: "button", "data-command": command, "data-decides": "" };
+  const hint = element("kbd", { "aria-hidden": "true" }, key);
+  return element("button", attributes, hint, " ", ...label);
+}

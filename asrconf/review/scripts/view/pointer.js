@@ -1,0 +1,70 @@
+// From clicks and taps to commands.
+
+/** @import { App } from "./app.js" */
+
+import { targetOf } from "./dom.js";
+
+// Some phones count every tap as a first click.
+const DOUBLE_TAP_MILLISECONDS = 350;
+
+/** @param {App} app */
+export function listenToPointer(app) {
+  const { editor, player, card, text, list, strip, waveform } = app;
+  ignoreDoubledDecisions();
+
+  document.addEventListener("click", (event) => {
+    targetOf(event, "[data-closes]")?.closest("dialog")?.close();
+    const command = targetOf(event, "[data-command]")?.dataset.command;
+    if (command) app.run(command);
+    // After a click, Enter and Space must be the page's keys again.
+    const control = document.activeElement?.closest("button, [type=checkbox], [type=range]");
+    if (event.detail && control && !control.closest("dialog"))
+      card.root.focus({ preventScroll: true });
+  });
+
+  text.root.addEventListener("mousedown", (event) => {
+    // These would also make the browser select text.
+    if (event.shiftKey || event.detail > 1) event.preventDefault();
+  });
+  text.root.addEventListener("click", (event) => {
+    const speaker = targetOf(event, "[data-speaker]")?.dataset.speaker;
+    if (speaker) app.renamer.open(speaker);
+    const slot = text.slotAt(event);
+    if (!slot) return;
+    if (event.detail > 1) app.run("type");
+    else if (event.shiftKey) app.perform(() => editor.extendTo(slot));
+    else {
+      app.perform(() => editor.pick(slot));
+      player.playFrom(slot);
+    }
+  });
+
+  list.root.addEventListener("click", (event) => {
+    const doubt = list.doubtAt(event);
+    if (doubt) app.perform(() => editor.visit(doubt));
+  });
+  strip.root.addEventListener("click", (event) => {
+    const slot = strip.slotAt(event);
+    const doubt = editor.queue.doubtAt(slot);
+    app.perform(() => (doubt ? editor.visit(doubt) : editor.pick(slot)));
+  });
+  waveform.root.addEventListener("click", (event) => {
+    player.play(waveform.track, waveform.timeAt(event));
+  });
+}
+
+/** Drops the second click of a double one, which would decide the next doubt unseen. */
+function ignoreDoubledDecisions() {
+  let decidedAt = -Infinity;
+  /** @param {MouseEvent} event */
+  function guard(event) {
+    const isTap = event instanceof PointerEvent && event.pointerType === "touch";
+    const isQuick = isTap && event.timeStamp - decidedAt < DOUBLE_TAP_MILLISECONDS;
+    // The card may have moved, so the second click can land on anything.
+    if (decidedAt >= 0 && (event.detail > 1 || isQuick)) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else decidedAt = targetOf(event, "[data-decides]") ? event.timeStamp : -Infinity;
+  }
+  document.addEventListener("click", guard, { capture: true });
+}

@@ -1,0 +1,61 @@
+// When the page stores its work and its settings, and takes in those of other tabs.
+
+/** @import { App } from "./app.js" */
+
+import { find } from "./dom.js";
+
+/** @param {App} app */
+export function keepWork(app) {
+  const { editor, store, exporter } = app;
+  addEventListener("storage", ({ key }) => {
+    if (key && store.takeIn([key])) app.drawSoon();
+  });
+  document.addEventListener("visibilitychange", () => {
+    // A hidden tab may miss storage events, and a phone may close it without notice.
+    if (document.hidden) saveView(app);
+    else app.perform(() => store.refresh());
+  });
+  addEventListener("pagehide", () => {
+    editor.saveDraft();
+    saveView(app);
+  });
+  addEventListener("beforeunload", (event) => {
+    app.perform(() => editor.saveDraft());
+    if (store.unsaved.size && exporter.isAheadOfFile) event.preventDefault();
+  });
+}
+
+/**
+ * Brings back the threshold, the order, the speed and the place of the last visit.
+ * @param {App} app
+ */
+export function restoreView({ editor, store, player }) {
+  const { threshold, order, speed, autoplay, letterKeys, slot, isInQueue } = store.readSettings();
+  const known = typeof threshold === "number" ? threshold : editor.queue.threshold;
+  editor.arrange(known, order === "time" ? order : "meaning");
+  const place = editor.transcript.slots[slot];
+  if (place) {
+    editor.pick(place);
+    editor.isInQueue = isInQueue === true;
+    editor.resume();
+  }
+  const speeds = find("#speed", HTMLSelectElement);
+  speeds.value = [...speeds.options].some(({ value }) => value === speed) ? speed : "1";
+  player.speed = Number(speeds.value);
+  find("#autoplay", HTMLInputElement).checked = autoplay !== false;
+  find("#letter-keys", HTMLInputElement).checked = letterKeys !== false;
+}
+
+/** @param {App} app */
+function saveView({ editor, store }) {
+  store.saveHistory();
+  store.saveSettings({
+    threshold: editor.queue.threshold,
+    order: editor.queue.order,
+    speed: find("#speed", HTMLSelectElement).value,
+    autoplay: find("#autoplay", HTMLInputElement).checked,
+    letterKeys: find("#letter-keys", HTMLInputElement).checked,
+    slot: editor.run[0].id,
+    isInQueue: editor.isInQueue,
+  });
+}
