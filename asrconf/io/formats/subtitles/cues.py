@@ -16,6 +16,7 @@ from asrconf.transcript import Seconds, Span, Utterance
 
 _VTT_ONLY = r"</?(?:[cv]|lang)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>"
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
+_MISREAD = rf"(?={_ENTITY})&|(?!{TAG})<(?=[\w/])"
 # For cues of our own making.
 LINE_LETTERS = 42
 LONGEST: Seconds = 7.0
@@ -123,7 +124,7 @@ def _parse(body: str) -> CueText:
 
 def _spell(word: str) -> str:
     """A word as a cue holds it, so that it is read back the same."""
-    return re.sub(f"(?={_ENTITY}|{BREAK})[&<]", lambda m: html.escape(m[0]), " ".join(word.split()))
+    return re.sub(_MISREAD, lambda mark: html.escape(mark[0]), " ".join(word.split()))
 
 
 def _contents(

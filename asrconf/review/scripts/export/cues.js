@@ -16,7 +16,7 @@ const LONGEST_SECONDS = 7;
 const PAUSE_SECONDS = 1;
 
 const VTT_ONLY = /<\/?(?:[cv]|lang)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>/g;
-const MISREAD = new RegExp(`(?=${ENTITY.source}|${LINE_BREAK.source})[&<]`, "g");
+const MISREAD = new RegExp(`(?=${ENTITY.source})&|(?!${TAG.source})<(?=[\\w/])`, "g");
 // SRT has few escapes, so use few.
 const RISKY = {
   srt: String.raw`<(?=[\p{L}\p{N}_/!?])|(?<=--)>|&(?=#?[\p{L}\p{N}_]+;)`,
@@ -142,7 +142,7 @@ function spaceBetween(previous, next) {
   if (lineBreak) return lineBreak;
   const staysApart = spaces[0] || splitTagged(previous.spelling + next.spelling).length > 1;
   if (spaces.length === 1 && next.slot.space !== undefined && staysApart) return spaces[0];
-  return separator(untagged(previous.word.text), untagged(next.word.text));
+  return separator(previous.word.text, next.word.text);
 }
 
 /**

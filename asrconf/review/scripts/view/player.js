@@ -100,7 +100,8 @@ export class Player {
       const url = await this.sounds.url(track);
       if (request !== this.#requests) return;
       if (!url) throw new Error("the page does not hold it");
-      if (this.audio.src !== url) this.audio.src = url;
+      await this.#load(url);
+      if (request !== this.#requests) return;
       this.audio.currentTime = this.time - this.#offset();
       this.#wanted = null;
       await this.audio.play();
@@ -118,6 +119,20 @@ export class Player {
     this.#wanted = null;
     this.audio.pause();
     this.#setPlaying(false);
+  }
+
+  /**
+   * Makes a track ready to seek in.
+   * @param {string} url
+   */
+  async #load(url) {
+    const { audio } = this;
+    if (audio.src !== url || audio.error) audio.src = url;
+    if (audio.readyState >= audio.HAVE_METADATA) return;
+    await new Promise((resolve, reject) => {
+      audio.onloadedmetadata = resolve;
+      audio.onerror = () => reject(new Error("this browser does not decode it"));
+    });
   }
 
   #offset() {

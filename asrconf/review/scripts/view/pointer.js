@@ -10,7 +10,7 @@ const DOUBLE_TAP_MILLISECONDS = 350;
 /** @param {App} app */
 export function listenToPointer(app) {
   const { editor, player, card, text, list, strip, waveform } = app;
-  ignoreDoubledDecisions();
+  ignoreDoubledDecisions(card.root);
 
   document.addEventListener("click", (event) => {
     targetOf(event, "[data-closes]")?.closest("dialog")?.close();
@@ -53,8 +53,11 @@ export function listenToPointer(app) {
   });
 }
 
-/** Drops the second click of a double one, which would decide the next doubt unseen. */
-function ignoreDoubledDecisions() {
+/**
+ * Drops the second click of a double one, which would decide the next doubt unseen.
+ * @param {HTMLElement} home where the focus goes back to
+ */
+function ignoreDoubledDecisions(home) {
   let decidedAt = -Infinity;
   /** @param {MouseEvent} event */
   function guard(event) {
@@ -64,6 +67,7 @@ function ignoreDoubledDecisions() {
     if (decidedAt >= 0 && (event.detail > 1 || isQuick)) {
       event.preventDefault();
       event.stopPropagation();
+      home.focus({ preventScroll: true });
     } else decidedAt = targetOf(event, "[data-decides]") ? event.timeStamp : -Infinity;
   }
   document.addEventListener("click", guard, { capture: true });

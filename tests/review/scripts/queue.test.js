@@ -1,0 +1,70 @@
+import { deepEqual, equal } from "node:assert/strict";
+import { test } from "node:test";
+import { editorOf, fixed, gap, select, word } from "./samples.js";
+
+function queued({ queue, transcript }) {
+  return queue.doubts.map(({ run }) => transcript.textOfRun(run));
+}
+
+function mixed() {
+  const staked = (text, confidence, stake) => ({ ...word(text, confidence), stake });
+  return editorOf(
+    [word("so", 0.2), word("the", 0.3), word("fair", 0.6), word("beens", 0.05)],
+    [staked("Ash", 0.1, "name")],
+    [staked("15", 0.3, "number")],
+    [staked("not", 0.35, "negation")],
+  );
+}
+
+test("doubts that change the meaning come first, and neighbours are joined", () => {
+  deepEqual(queued(mixed()), ["not", "15", "Ash", "beens", "so the"]);
+});
+
+test("the order of time starts from the first open doubt", () => {
+  const editor = mixed();
+  editor.arrange(null, "time");
+  deepEqual(queued(editor), ["so the", "beens", "Ash", "15", "not"]);
+  equal(editor.text, "so the");
+});
+
+test("the threshold moves both ways, and decisions outlive it", () => {
+  const editor = mixed();
+  editor.confirm();
+  editor.arrange(0.15, "meaning");
+  deepEqual(queued(editor), ["Ash", "beens"]);
+  editor.arrange(0.7, "meaning");
+  deepEqual(queued(editor), ["not", "15", "Ash", "so the fair beens"]);
+  equal(editor.queue.isSettled(editor.queue.doubts[0]), true);
+});
+
+test("a decision moves on from the queue, but not from a word that was picked", () => {
+  const editor = mixed();
+  editor.confirm();
+  equal(editor.text, "15");
+  select(editor, "fair");
+  editor.confirm();
+  equal(editor.text, "fair");
+  editor.stepQueue(1);
+  equal(editor.text, "15");
+});
+
+test("expected errors count words, gaps and changes until each is checked", () => {
+  const editor = editorOf([word("a", 0.25), gap("b", 0.5), fixed("c", "d"), word("e", 0.8)]);
+  const expected = () => Object.values(editor.queue.expectedErrors()).map((sum) => sum.toFixed(2));
+  const seen = [expected()];
+  for (const _ of editor.queue.doubts) {
+    editor.confirm();
+    seen.push(expected());
+  }
+  deepEqual(
+    seen,
+    ["1.55", "0.80", "0.30", "0.20"].map((all) => [all, "0.20"]),
+  );
+});
+
+test("the slider starts where a budget's flags end", () => {
+  const editor = editorOf([word("a", 0.1), word("b", 0.7), word("c", 0.9)]);
+  equal(editor.queue.shownThreshold(), 0.4);
+  editor.transcript.slots[1].word.flagged = true;
+  equal(editor.queue.shownThreshold(), 0.9);
+});

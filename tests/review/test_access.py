@@ -1,0 +1,94 @@
+"""Hearing and reading the page: its player, its scripts of writing, and its names and colours."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from helpers import require
+from playwright.sync_api import expect
+from review.samples import scored
+
+from asrconf.transcript import Change, Gap, Utterance, Word
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+AUDIO = "document.querySelector('audio')"
+UNDERLINES = """(words) => words.map((word) => {
+  const { textDecorationLine, textDecorationStyle, borderBottomStyle } = getComputedStyle(word);
+  return [word.textContent, [textDecorationLine, textDecorationStyle, borderBottomStyle].join()];
+})"""
+FAULTS = """async () => (await axe.run()).violations.flatMap(
+  (fault) => fault.nodes.map((node) => `${fault.id}: ${node.html}`))"""
+
+
+def test_the_text_follows_the_audio(show, talk):
+    tab = show(talk)
+    page = tab.page
+    page.select_option("#speed", "2")
+    page.focus("#card")
+    tab.press("Space")
+    page.wait_for_function(f"{AUDIO}.played.length && {AUDIO}.paused")
+    # "15" lasts from 6.5 to 7 s, and the recording to 8.5 s.
+    assert page.evaluate(f"{AUDIO}.played.start(0)") == pytest.approx(5.7, abs=0.1)
+    assert 7.7 < page.evaluate(f"{AUDIO}.currentTime") < 8.45
+    assert page.evaluate(f"{AUDIO}.playbackRate") == 2
+
+    tab.press("-", "-", "-", "-", "-")
+    tab.word("said").click()
+    page.wait_for_function("document.querySelector('.playing')?.textContent === 'Jon,'")
+    tab.press("p")
+    heard = page.evaluate(f"{AUDIO}.currentTime")
+    (word,) = (w for u in talk for w in u.words if w.start <= heard + 0.1 < w.end)
+    assert tab.selection == word.text
+    tab.press("End", "b")
+    page.wait_for_function(f"{AUDIO}.currentTime >= 4 && {AUDIO}.currentTime < 5")
+    expect(page.locator("#play")).to_have_text("Pause")
+
+
+def test_a_long_transcript_is_all_there_and_the_strip_finds_its_way(show):
+    def line(number):
+        words = tuple(Word(f"w{number}x{i}", confidence=0.2, flagged=i == 3) for i in range(10))
+        return Utterance(str(number), words, recording="talk")
+
+    tab = show([*map(line, range(600))])
+    tab.press("End")
+    expect(tab.word("w599x9")).to_be_in_viewport()
+    tab.page.locator("#strip").click()
+    assert tab.selection in ("w299x3", "w300x3")
+    expect(tab.word(tab.selection)).to_be_in_viewport()
+    expect(tab.page.locator("#queue [aria-selected=true]")).to_be_in_viewport()
+    assert tab.page.locator("#queue [role=option]").count() < 40
+
+
+def test_right_to_left_text(show, tmp_path):
+    content = "iPhone هو هاتف جديد جدا.\n"
+    tab = show(scored(tmp_path / "talk.txt", content, {"هو": (0.2,)}))
+    lefts = [tab.word(word).bounding_box()["x"] for word in content.split()]
+    assert lefts == sorted(lefts, reverse=True)
+    tab.press("ArrowLeft", "Shift+ArrowLeft")
+    assert tab.selection == "هاتف جديد"
+    # The D key, on an Arabic keyboard.
+    tab.page.dispatch_event("#card", "keydown", {"key": "ي", "code": "KeyD"})
+    assert tab.exported("Text") == "iPhone هو جدا.\n"
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
+def test_controls_have_names_and_nothing_is_told_by_colour_alone(machine, talk, theme, width):
+    require(AXE.is_file(), "needs axe-core: run npm install")
+    fixed = replace(talk[2], changes=(Change(0, 1, (Word("Mask"),), 0.9),))
+    lines = [replace(talk[0], speaker="Host", gaps=(Gap(1, 1.1, "she", 2),)), talk[1], fixed]
+    tab = machine(color_scheme=theme, viewport={"width": width, "height": 720})(lines)
+    page = tab.page
+    tab.press("1")
+    assert "Jon,. name" in tab.text("#announcement")
+    shown = dict(page.locator(".words .slot").evaluate_all(UNDERLINES))
+    kinds = ["The", "Jon,", "gold", "Mask Ask", "15 fifty", ""]
+    assert len({shown[kind] for kind in kinds}) == len(kinds)
+
+    page.add_script_tag(path=AXE)
+    assert page.evaluate(FAULTS) == []
+    for key in ("f", "s", "x", "?"):
+        tab.press(key)
+        assert page.is_visible("dialog[open]")
+        assert page.evaluate(FAULTS) == []
+        tab.press("Escape")

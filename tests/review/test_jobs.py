@@ -1,0 +1,241 @@
+"""Whole editing jobs in a browser, which end by reading what the page exported."""
+
+import json
+import zipfile
+from dataclasses import replace
+
+import pytest
+from helpers import read_lines, words
+from review.samples import CUES, scored
+
+from asrconf.evaluation.references import read_review
+from asrconf.io import formats
+from asrconf.transcript import Change, Correction, Gap, Utterance, Word
+
+FINISHED = """1
+00:00:00,000 --> 00:00:04,000
+The <i>weather,</i> said
+Acme Inc., is very cold.
+
+2
+00:00:05,000 --> 00:00:08,000
+Ask Acme Inc. for
+fifty inches.
+
+"""
+MEETING = """Minutes of the call
+
+Host   0:00
+We so the beens in May. Beens like sun.
+
+Guest   0:04
+And the has beens?
+
+Host   0:07
+Later.
+"""
+
+
+def test_subtitles_by_keyboard_alone(show, talk, run, tmp_path):
+    tab = show(talk)
+    assert tab.page.locator("#queue .stake").all_text_contents() == ["number", "name"]
+    assert tab.text("#status") == "0 of 5 checked · about 4.8 errors left"
+    assert "<" not in tab.text("#transcript") + tab.text("#card") + tab.text("#queue")
+    assert tab.word("whether,").evaluate("word => getComputedStyle(word).fontStyle") == "italic"
+
+    tab.press("1", "a", "e")
+    tab.type("Acme Inc.")
+    assert "as “Acme Inc.”" in tab.text("#every-label")
+    tab.press("Enter", "1", "1", "d")
+    # A correction stays when it is confirmed again.
+    tab.press("ArrowUp", "Enter", "ArrowUp", "Enter")
+    assert tab.selection == "cold"
+    tab.press("Shift+I")
+    tab.type("very")
+    tab.press("Enter", "ArrowRight", "d", "u", "Shift+U")
+    assert tab.text("#status") == "5 of 5 checked · about 0.6 errors left"
+
+    assert tab.exported("SRT") == FINISHED
+    tab.export("Native file").rename(done := tmp_path / "done.jsonl")
+    for suffix, name in {"srt": "SRT", "vtt": "WebVTT", "txt": "Text"}.items():
+        assert run("convert", done, f"done.{suffix}").status == 0
+        assert (tmp_path / f"done.{suffix}").read_text() == tab.exported(name)
+    labelled = read_review(done)
+    assert words(labelled.utterances) == words(talk)
+    assert [labelled.wrong[0][index] for index in (1, 3, 5, 6)] == [True] * 4
+
+
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_meeting_by_mouse_alone(machine, tmp_path, width):
+    meeting = scored(tmp_path / "talk.txt", MEETING, {"so": (0.2, "sow"), "May.": (0.3,)})
+    tab = machine(viewport={"width": width, "height": 720})(meeting)
+    page = tab.page
+    # What was typed is saved on a click elsewhere, whether in the text or in the queue.
+    tab.word("Later.").dblclick()
+    tab.type("Sooner")
+    tab.word("sun.").click()
+    tab.click("Take in the word before")
+    page.fill("#typed", "love the sun.")
+    if width < 700:
+        tab.click("Queue")
+    page.locator("#queue").get_by_text("so", exact=True).click()
+    tab.click("sow")
+    tab.click("Delete")
+    tab.click("Undo")
+    tab.click("Keep")
+    if width < 700:
+        tab.click("Transcript")
+
+    tab.click("Guest")
+    page.fill("#speaker-name", "Grower")
+    tab.click("Rename in every turn")
+    tab.click("Find")
+    page.fill("#query", "beens")
+    page.fill("#replacement", "beans")
+    assert page.locator("#matches ins").all_text_contents() == ["beans", "Beans", "beans"]
+    page.locator("#matches input").last.uncheck()
+    tab.click("Replace 2")
+
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    tab.click("Export")
+    expected = MEETING.replace("Guest", "Grower").replace("Later", "Sooner")
+    expected = expected.replace("so the beens", "sow the beans").replace(
+        "Beens like", "Beans love the"
+    )
+    assert tab.download(lambda: tab.click("Text")).read_text() == expected
+
+
+def test_a_double_click_or_a_held_key_decides_once(show, tmp_path):
+    doubts = {f"word{letter}": (0.2, "other") for letter in "abcdefghijkl"}
+    tab = show(scored(tmp_path / "talk.txt", "\n".join(doubts), doubts))
+
+    def hold(key):
+        for _ in range(3):
+            tab.page.keyboard.down(key)
+        tab.page.keyboard.up(key)
+
+    for name in ("Keep", "other", "Delete"):
+        tab.page.get_by_role("button", name=name, exact=True).dblclick()
+    for key in ("Enter", "1", "d", "e"):
+        hold(key)
+    tab.type("typed")
+    hold("Enter")
+    tab.page.focus("[data-command=remove]")
+    hold("Enter")
+    assert tab.text("#status").startswith("8 of 12 checked")
+    assert (
+        tab.exported("Text").split()
+        == "worda other wordd other typed wordi wordj wordk wordl".split()
+    )
+
+
+def test_the_changes_of_fix_are_accepted_reverted_or_left(show, tmp_path):
+    first, second, third = scored(tmp_path / "talk.srt", doubts={})
+    the, whether, said, jon, is_, gold, uh = first.words
+    first = replace(
+        first,
+        words=(
+            the,
+            replace(whether, text="<i>weather,</i>"),
+            said,
+            is_,
+            replace(gold, text="gold."),
+        ),
+        changes=(
+            Change(1, 1, (whether,), 0.7),
+            Change(3, 0, (jon,), 0.8),
+            Change(4, 1, (gold, uh), 0.9),
+        ),
+        corrections=(Correction(0, 1, "a proposal", 0, 1),),
+        expected_errors=2.5,
+    )
+    tab = show([first, second, replace(third, expected_errors=0.5)])
+    assert "a proposal" not in (tmp_path / "review.html").read_text()
+    assert "changed by fix, 80% likely right" in tab.text("#facts")
+    tab.click("Revert to “Jon,”")
+    tab.click("Accept")
+    assert tab.exported("SRT") == CUES.replace("whether", "weather").replace(" uh", "")
+
+    done = tab.export("Native file").rename(tmp_path / "done.jsonl")
+    corrected = formats.read(done)
+    assert corrected[0].changes == (Change(5, 1, (gold, uh), 0.9),)
+    assert corrected[0].words[5].text == "gold."
+    assert [each.expected_errors for each in corrected] == [None, None, 0.5]
+    assert not corrected[0].corrections
+    labelled = read_review(done)
+    assert labelled.utterances[0].text == "The <i>whether,</i> said Jon, is gold uh."
+    # Nobody confirmed that "uh" was wrong, so it is no real correction.
+    assert sum(sum(map(bool, each)) for each in labelled.wrong) - labelled.drawn_wrong == 1
+
+
+def test_gaps_invented_text_and_the_threshold(show, tmp_path):
+    first, second, third = scored(tmp_path / "talk.srt", doubts={"gold": (0.6, "cold")})
+    looped = replace(second.words[0], flagged=True, confidence=0.01, invented="loop")
+    tab = show(
+        [
+            replace(first, gaps=(Gap(1, 1.1, "she", 2, 0.8),)),
+            replace(second, words=(looped,)),
+            replace(third, gaps=(Gap(10, 11, "bye", 5, 0.7),)),
+        ]
+    )
+    assert "repeats" in tab.text("#facts")
+    tab.press("d")
+    assert "80% likely that words are missing" in tab.text("#facts")
+    tab.press("1", "1")
+    assert "All checked" in tab.text("#outlook")
+    tab.page.fill("#threshold", "70")
+    assert tab.text("#outlook") == "Checking 1 more doubt should leave about 1.1 errors."
+    tab.press("1")
+    assert tab.exported("SRT") == (
+        "1\n00:00:00,000 --> 00:00:04,000\nThe <i>whether,</i> she said\nJon, is cold uh.\n\n"
+        "2\n00:00:05,000 --> 00:00:08,000\nAsk jon for\n15 inches.\n\n"
+        "3\n00:00:10,000 --> 00:00:11,000\nBye\n\n"
+    )
+
+
+def test_a_folder_gives_a_file_for_each_recording(show, talk, tmp_path):
+    def copy(name, number):
+        return [
+            replace(u, id=f"{number}{u.id}", recording=name, audio=f"{number}.ogg") for u in talk
+        ]
+
+    tab = show([*copy("take", 1), *copy("take", 2), *copy("../Übung", 3)])
+    tab.press("1")
+    with zipfile.ZipFile(tab.export("SRT")) as archive:
+        files = {name: archive.read(name).decode() for name in archive.namelist()}
+    assert files == {
+        "take.corrected.srt": CUES.replace("15", "fifty"),
+        "take-2.corrected.srt": CUES,
+        "_Übung.corrected.srt": CUES,
+    }
+    tab.press("x")
+    tab.page.select_option("#scope", "all")
+    assert len(read_lines(tab.export("Native file"))) == 9
+
+
+def test_calibrate_takes_the_export_alone(show, run, tmp_path):
+    def word(index):
+        is_wrong = index % 2 == 1
+        scores = {"m:posterior": -index % 7 - 9.0 * is_wrong - 7}
+        spelling, confidence = ("bad", 0.1) if is_wrong else ("fine", 1.0)
+        return Word(spelling, index, index + 1, confidence, is_wrong, scores, ("good",))
+
+    tab = show([Utterance("a", tuple(map(word, range(60))), calibrated=True)])
+    tab.press("a", "1")
+    tab.export("Native file").rename(tmp_path / "done.jsonl")
+    assert "60 words, 30 of them wrong" in run("calibrate", "done.jsonl", "-o", "mine.json").out
+    assert json.loads((tmp_path / "mine.json").read_text())["scorers"] == ["m"]
+
+
+def test_text_stays_text(show):
+    hostile = "</script><img/src=x/onerror=window.ran=1><!--$data"
+    word = Word(hostile, 0, 1, 0.1, True, alternatives=(f"{hostile}2",))
+    fields = {"speaker": hostile, "language": hostile, "gaps": (Gap(1, 2, hostile, 1),)}
+    tab = show([Utterance(hostile, (word,), recording=hostile, **fields)])
+    assert tab.word(hostile).is_visible()
+    tab.press("1", "1", "s", "Enter", "f")
+    tab.page.fill("#query", "script")
+    tab.page.fill("#replacement", hostile)
+    tab.press("Enter")
+    assert "<img" not in tab.exported("WebVTT")
+    assert tab.page.evaluate("[window.ran ?? null, document.images.length]") == [None, 0]

@@ -1,0 +1,84 @@
+"""No work is lost: across reloads, tabs, recordings, machines and releases."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from helpers import write_audio
+from playwright.sync_api import expect
+from review.samples import CUES
+
+from asrconf.io import formats
+
+FIRST_RELEASE = Path(__file__).with_name("first_release")
+RESULT = Path(__file__).parents[1] / "released/ec9f888/result.jsonl"
+BLOCKED = """for (const name of ["localStorage", "sessionStorage"]) {
+  Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
+}"""
+FULL = """for (let size = 1 << 22, count = 0; size >= 1; count++) {
+  try { localStorage.setItem(count, "x".repeat(size)); } catch { size >>= 1; }
+}"""
+
+
+def test_a_reload_keeps_decisions_typing_settings_and_undo(show, talk):
+    tab = show(talk)
+    tab.page.select_option("#order", "time")
+    tab.page.focus("#card")
+    tab.press("1", "1", "e")
+    tab.type("cool")
+    tab.reload()
+    assert (tab.selection, tab.page.input_value("#order")) == ("Thanks.", "time")
+    assert "The <i>weather,</i> said\nJohn, is cool uh." in tab.exported("SRT")
+    tab.press("u", "u")
+    assert tab.exported("SRT") == CUES.replace("whether", "weather")
+
+
+def test_two_tabs_keep_each_others_work(show, talk):
+    one, other = show(talk), show()
+    other.press("ArrowDown", "1")
+    one.page.bring_to_front()
+    one.press("1")
+    expect(one.page.locator("#status")).to_contain_text("2 of 5")
+    expect(other.page.locator("#status")).to_contain_text("2 of 5")
+    assert show().exported("SRT") == CUES.replace("15", "fifty").replace("Jon", "John")
+
+
+def test_edits_belong_to_their_recording(show, talk, sample, tmp_path):
+    def take(volume, flags=True):
+        audio = str(write_audio(tmp_path / "take.wav", volume * sample.samples))
+        unflagged = [tuple(replace(w, flagged=False) for w in each.words) for each in talk]
+        pairs = zip(talk, unflagged, strict=True)
+        return show([replace(u, audio=audio, words=u.words if flags else w) for u, w in pairs])
+
+    take(1).press("1")
+    assert take(0.5).exported("SRT") == CUES
+    assert take(1, flags=False).exported("SRT") == CUES.replace("15", "fifty")
+
+
+@pytest.mark.parametrize("storage", [BLOCKED, FULL], ids=["blocked", "full"])
+def test_with_no_storage_a_progress_file_carries_the_work(machine, talk, storage):
+    tab = machine()(talk, before=storage)
+    is_asking = """() => !dispatchEvent(new Event("beforeunload", { cancelable: true }))"""
+    tab.press("1", "1")
+    assert tab.page.is_visible("#unsaved")
+    assert tab.page.evaluate(is_asking)
+    progress = tab.download(lambda: tab.click("Save progress to a file"))
+    assert not tab.page.evaluate(is_asking)
+
+    elsewhere = machine()()
+    elsewhere.press("x")
+    elsewhere.page.set_input_files("#progress-file", __file__)
+    expect(elsewhere.page.locator("#export-message")).to_contain_text("not a progress file")
+    elsewhere.page.set_input_files("#progress-file", progress)
+    expect(elsewhere.page.locator("#export-message")).to_contain_text("Loaded 2 new edits")
+    assert elsewhere.selection == "gold"
+    assert elsewhere.reload().exported("SRT") == CUES.replace("15", "fifty").replace("Jon", "John")
+
+
+def test_the_first_releases_edits_are_picked_up(show):
+    tab = show(formats.read(RESULT))
+    stored = json.loads((FIRST_RELEASE / "storage.json").read_text())
+    tab.page.evaluate("stored => void Object.assign(localStorage, stored)", stored)
+    assert tab.reload().text("#status").startswith("3 of 4 checked")
+    assert tab.exported("Text") == (FIRST_RELEASE / "corrected.txt").read_text()
