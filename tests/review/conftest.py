@@ -9,6 +9,14 @@ from review.samples import scored
 from asrconf.pipeline import outputs
 
 PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
+FIREFOX = {
+    # This channel drives a Firefox that Playwright has not patched, through WebDriver BiDi.
+    "channel": "moz-firefox",
+    # The panel would take the keys that are meant for the page.
+    "firefox_user_prefs": {"browser.download.alwaysOpenPanel": False},
+}
+SECOND_CLICK = """([x, y]) => document.elementFromPoint(x, y).dispatchEvent(
+  new MouseEvent("click", { bubbles: true, cancelable: true, detail: 2 }))"""
 DOWNLOAD_SECONDS = 20
 
 
@@ -23,10 +31,9 @@ def browser(request, playwright, tmp_path_factory):
     path = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
     require(path, f"needs {request.param}")
     downloads = tmp_path_factory.mktemp("downloads")
-    # This channel drives a Firefox that Playwright has not patched, through WebDriver BiDi.
-    channel = "moz-firefox" if request.param == "firefox" else None
+    options = FIREFOX if request.param == "firefox" else {}
     launched = playwright[request.param].launch(
-        executable_path=path, channel=channel, downloads_path=downloads
+        executable_path=path, downloads_path=downloads, **options
     )
     launched.downloads = downloads
     yield launched
@@ -56,6 +63,17 @@ class Tab:
 
     def click(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
+
+    def double_click(self, target):
+        if self.page.context.browser.browser_type.name != "firefox":
+            target.dblclick()
+            return
+        # Playwright's clicks in Firefox all count as first ones.
+        box = target.bounding_box()
+        target.click()
+        self.page.evaluate(
+            SECOND_CLICK, [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+        )
 
     def word(self, text):
         return self.page.locator("#transcript .slot").get_by_text(text, exact=True).first

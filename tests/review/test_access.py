@@ -23,19 +23,17 @@ FAULTS = """async () => (await axe.run()).violations.flatMap(
 def test_the_text_follows_the_audio(show, talk):
     tab = show(talk)
     page = tab.page
-    page.select_option("#speed", "2")
-    page.focus("#card")
-    tab.press("Space")
+    tab.press("ArrowDown", "Space")
     page.wait_for_function(f"{AUDIO}.played.length && {AUDIO}.paused")
-    # "15" lasts from 6.5 to 7 s, and the recording to 8.5 s.
-    assert page.evaluate(f"{AUDIO}.played.start(0)") == pytest.approx(5.7, abs=0.1)
-    assert 7.7 < page.evaluate(f"{AUDIO}.currentTime") < 8.45
-    assert page.evaluate(f"{AUDIO}.playbackRate") == 2
+    # "Jon," lasts from 1.5 to 2 s, and the recording to 8.5 s.
+    assert page.evaluate(f"{AUDIO}.played.start(0)") == pytest.approx(0.7, abs=0.1)
+    assert 2.7 < page.evaluate(f"{AUDIO}.currentTime") < 8
 
-    tab.press("-", "-", "-", "-", "-")
+    tab.press("-", "-")
     tab.word("said").click()
     page.wait_for_function("document.querySelector('.playing')?.textContent === 'Jon,'")
     tab.press("p")
+    assert page.evaluate(f"{AUDIO}.playbackRate") == 0.5
     heard = page.evaluate(f"{AUDIO}.currentTime")
     (word,) = (w for u in talk for w in u.words if w.start <= heard + 0.1 < w.end)
     assert tab.selection == word.text

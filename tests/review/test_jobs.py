@@ -71,7 +71,7 @@ def test_a_meeting_by_mouse_alone(machine, tmp_path, width):
     tab = machine(viewport={"width": width, "height": 720})(meeting)
     page = tab.page
     # What was typed is saved on a click elsewhere, whether in the text or in the queue.
-    tab.word("Later.").dblclick()
+    tab.double_click(tab.word("Later."))
     tab.type("Sooner")
     tab.word("sun.").click()
     tab.click("Take in the word before")
@@ -115,7 +115,7 @@ def test_a_double_click_or_a_held_key_decides_once(show, tmp_path):
         tab.page.keyboard.up(key)
 
     for name in ("Keep", "other", "Delete"):
-        tab.page.get_by_role("button", name=name, exact=True).dblclick()
+        tab.double_click(tab.page.get_by_role("button", name=name, exact=True))
     for key in ("Enter", "1", "d", "e"):
         hold(key)
     tab.type("typed")

@@ -15,6 +15,7 @@ const SHORTEST_PARAGRAPH = 45;
 const LONGEST_PARAGRAPH = 120;
 const PAGE_SLOTS = 300;
 const GRAVE_CONFIDENCE = 0.15;
+const BOTTOM_MARGIN = 0.1;
 
 export class TranscriptView {
   root = find("#transcript", HTMLElement);
@@ -82,12 +83,14 @@ export class TranscriptView {
 
   /** @param {Slot} slot */
   reveal(slot) {
-    // The first scroll may go by the estimated height of a page that was not laid out yet.
-    for (let tries = 0; tries < 2 && !this.#isInView(slot, 0.1); tries++) {
-      const view = this.root.getBoundingClientRect();
-      const { top } = this.#spans[slot.id].getBoundingClientRect();
-      this.root.scrollTop += top - view.top - view.height / 3;
-    }
+    // A page that is not laid out has only an estimated height, and would move the word later.
+    const page = this.#spans[slot.id].closest(".page");
+    const near = [page?.previousElementSibling, page, page?.nextElementSibling];
+    for (const each of this.root.children) each.classList.toggle("near", near.includes(each));
+    if (this.#isInView(slot, BOTTOM_MARGIN)) return;
+    const view = this.root.getBoundingClientRect();
+    const { top } = this.#spans[slot.id].getBoundingClientRect();
+    this.root.scrollTop += top - view.top - view.height / 3;
   }
 
   /**
