@@ -39,7 +39,9 @@ def read_review(path: Path, scored: Path | None = None, rule: LabelRule = STRICT
     """The words as they were before a review, or as in `scored`, with its verdicts."""
     corrected = formats.read(path)
     reviews = {u.id: Fields(u.extras, f"{path}, {u.id}").object("review") for u in corrected}
-    originals = [replace(u, words=native.read_words(reviews[u.id], "words")) for u in corrected]
+    originals = [
+        replace(u, words=native.read_words(reviews[u.id], "words"), changes=()) for u in corrected
+    ]
     labelled = read_labelled(scored, path, rule) if scored else label(originals, corrected, rule)
     # To take every word that nobody checked as right would teach a calibrator to be too sure.
     # Such words keep their probabilities, by being drawn wrong that often.

@@ -24,8 +24,7 @@ def write(utterances: Sequence[Utterance], allow_commands: bool) -> Iterator[str
     yield Template(head).substitute(
         title=html.escape(data["title"]),
         style=_read(FOLDER / "page.css"),
-        # With no "<" in it, no word can close the script element.
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        data=_as_json(data),
         modules=json.dumps({"imports": dict(_modules())}, indent=0),
     )
     # The audio comes last, so the transcript shows while the browser still reads it.
@@ -36,12 +35,22 @@ def write(utterances: Sequence[Utterance], allow_commands: bool) -> Iterator[str
     yield tail
 
 
+def _as_json(data: object) -> str:
+    """JSON that a script element can hold, and that a browser can parse."""
+    try:
+        spelled = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    except ValueError:  # a manifest's own fields may hold NaN
+        return _as_json(json.loads(json.dumps(data), parse_constant=lambda _: None))
+    # With no "<" in it, no word can close the element.
+    return spelled.replace("<", "\\u003c")
+
+
 def _modules() -> Iterator[tuple[str, str]]:
     """Each script's name and data URL, for an import map. So the page needs no bundler."""
     for path in sorted(FOLDER.glob("scripts/**/*.js")):
         name = path.relative_to(FOLDER).as_posix()
-        source = f"{_with_named_imports(_read(path), name)}//# sourceURL={name}\n"
-        yield name, f"data:text/javascript;base64,{base64.b64encode(source.encode()).decode()}"
+        source = _with_named_imports(_read(path), name).encode()
+        yield name, f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
 
 
 def _with_named_imports(source: str, name: str) -> str:

@@ -227,11 +227,29 @@ def test_calibrate_takes_the_export_alone(show, run, tmp_path):
     assert json.loads((tmp_path / "mine.json").read_text())["scorers"] == ["m"]
 
 
+def test_an_export_can_be_reviewed_again(show, talk, tmp_path):
+    speakers = [replace(u, speaker=str(i // 2), extras={}) for i, u in enumerate(talk)]
+    tab = show(speakers)
+    tab.press("1")
+    tab = show(formats.read(tab.export("Native file").rename(tmp_path / "first.jsonl")))
+    assert tab.text("#status").startswith("0 of 4 checked")
+    tab.press("1", "x")
+    tab.page.check("#name-turns")
+    assert tab.exported("Text") == (
+        "Speaker 0: The <i>whether,</i> said John, is gold uh.\nThanks.\n"
+        "Speaker 1: Ask jon for fifty inches.\n"
+    )
+    lines = read_lines(tab.export("Native file"))
+    assert [line["extras"]["review"]["checked"] for line in lines] == [[3], [], [3]]
+    assert lines[2]["extras"]["review"]["words"][3]["text"] == "15"
+
+
 def test_text_stays_text(show):
     hostile = "</script><img/src=x/onerror=window.ran=1><!--$data"
     word = Word(hostile, 0, 1, 0.1, True, alternatives=(f"{hostile}2",))
     fields = {"speaker": hostile, "language": hostile, "gaps": (Gap(1, 2, hostile, 1),)}
-    tab = show([Utterance(hostile, (word,), recording=hostile, **fields)])
+    extras = {"fields": {hostile: float("nan")}}
+    tab = show([Utterance(hostile, (word,), recording=hostile, extras=extras, **fields)])
     assert tab.word(hostile).is_visible()
     tab.press("1", "1", "s", "Enter", "f")
     tab.page.fill("#query", "script")

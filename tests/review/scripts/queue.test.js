@@ -63,8 +63,8 @@ test("expected errors count words, gaps and changes until each is checked", () =
 });
 
 test("the slider starts where a budget's flags end", () => {
-  const editor = editorOf([word("a", 0.1), word("b", 0.7), word("c", 0.9)]);
-  equal(editor.queue.shownThreshold(), 0.4);
-  editor.transcript.slots[1].word.flagged = true;
-  equal(editor.queue.shownThreshold(), 0.9);
+  const line = [word("a", 0.1), word("b", 0.7), word("c", 0.9)];
+  equal(editorOf(line).queue.shownThreshold(), 0.4);
+  line[1].word.flagged = true;
+  equal(editorOf(line).queue.shownThreshold(), 0.9);
 });

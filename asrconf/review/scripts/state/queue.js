@@ -31,10 +31,12 @@ export class Queue {
   threshold = null;
   /** @type {(Doubt | undefined)[]} By slot. */
   #doubtOf = [];
+  #thresholdOfFlags;
 
   /** @param {Transcript} transcript */
   constructor(transcript) {
     this.transcript = transcript;
+    this.#thresholdOfFlags = thresholdOfFlags(transcript);
     // An export has no flags, so a second review starts from the default threshold.
     const isExport = transcript.lines.some(({ record }) => record.extras?.review);
     const isFlagged = transcript.slots.some((slot) => slot.word?.flagged);
@@ -87,15 +89,7 @@ export class Queue {
 
   /** The threshold, or one that would give the transcript's own flags. */
   shownThreshold() {
-    if (this.threshold !== null) return this.threshold;
-    let [highestFlagged, lowestOther] = [0, 1];
-    for (const { word } of this.transcript.slots) {
-      if (word?.confidence == null) continue;
-      if (word.flagged) highestFlagged = Math.max(highestFlagged, word.confidence);
-      else lowestOther = Math.min(lowestOther, word.confidence);
-    }
-    const usual = this.transcript.content.threshold;
-    return highestFlagged < usual && usual <= lowestOther ? usual : lowestOther;
+    return this.threshold ?? this.#thresholdOfFlags;
   }
 
   /** How many errors are expected in what nobody has checked: in all, and outside the queue. */
@@ -137,6 +131,18 @@ export function confidenceOf(run) {
 /** @param {Slot[]} run */
 export function stakeOf(run) {
   return STAKES.find((stake) => run.some((slot) => slot.stake === stake));
+}
+
+/** @param {Transcript} transcript */
+function thresholdOfFlags({ slots, content }) {
+  let [highestFlagged, lowestOther] = [0, 1];
+  for (const { word } of slots) {
+    if (word?.confidence == null) continue;
+    if (word.flagged) highestFlagged = Math.max(highestFlagged, word.confidence);
+    else lowestOther = Math.min(lowestOther, word.confidence);
+  }
+  const isUsual = highestFlagged < content.threshold && content.threshold <= lowestOther;
+  return isUsual ? content.threshold : lowestOther;
 }
 
 /**

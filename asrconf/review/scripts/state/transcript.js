@@ -2,7 +2,7 @@
 
 /** @import { Content, LineContent, SlotContent } from "./content.js" */
 
-import { untagged } from "../text/markup.js";
+import { stylesOf, untagged } from "../text/markup.js";
 import { endsSentence } from "../text/sentences.js";
 import { spanOf, timesOf } from "../text/timing.js";
 import { join, keyOf, parts } from "../text/words.js";
@@ -16,6 +16,7 @@ import { Edits } from "./edits.js";
  * @property {string} original its text when the page was made, without tags
  * @property {string} bare the same without capitals and punctuation
  * @property {[number, number] | null} span when it is heard
+ * @property {string[]} styles that its markup gives it
  *
  * @typedef {SlotContent & Place} Slot
  * @typedef {Omit<LineContent, "slots"> & {slots: Slot[]}} Line
@@ -122,13 +123,27 @@ export class Transcript {
     const timed = content.slots.map((slot) => slot.word ?? slot.was ?? slot.gap ?? {});
     const span = spanOf(content.record, timed);
     const spans = span && timesOf(span, timed);
-    content.slots.forEach((slot, index) => {
-      const id = this.slots.length;
-      const original = untagged(slot.word?.text ?? "");
-      const place = { id, key: String(id), line, original, bare: keyOf(original) };
-      const placed = Object.assign(place, slot, { span: spans?.[index] ?? null });
-      line.slots.push(placed);
-      this.slots.push(placed);
+    const styles = stylesOf(content.slots.map((slot) => slot.word?.text ?? ""));
+    content.slots.forEach(({ word, gap, was, change, stake, space }, index) => {
+      const [id, original] = [this.slots.length, untagged(word?.text ?? "")];
+      // Slots that all have the same fields are several times faster to go through.
+      const slot = {
+        id,
+        key: String(id),
+        line,
+        original,
+        bare: keyOf(original),
+        span: spans?.[index] ?? null,
+        styles: styles[index],
+        word,
+        gap,
+        was,
+        change,
+        stake,
+        space,
+      };
+      line.slots.push(slot);
+      this.slots.push(slot);
     });
     return line;
   }

@@ -70,6 +70,7 @@ export function shareTags(tags) {
  * @param {string[]} words
  */
 export function stylesOf(words) {
+  if (!words.some((word) => /[<{]/.test(word))) return words.map(() => []);
   /** @type {Set<string>} */
   const open = new Set();
   return words.map((word) => {

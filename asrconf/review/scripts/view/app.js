@@ -41,6 +41,8 @@ export class App {
     /** @type {Record<string, () => void>} */
     this.commands = commandsOf(this);
     this.player.onChange = () => this.#drawPlayer();
+    this.strip.onChange = () => this.drawSoon();
+    this.waveform.onChange = () => this.drawSoon();
   }
 
   /** @param {string} command */

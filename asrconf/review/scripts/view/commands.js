@@ -31,7 +31,7 @@ export function commandsOf(app) {
 
   /** @param {-1 | 1} step */
   function stepParagraph(step) {
-    const starts = text.paragraphStarts;
+    const starts = text.paragraphs.map((paragraph) => paragraph.slots[0]);
     const next = starts.find((slot) => slot.id > lastOf(editor.run).id);
     const start = step > 0 ? next : starts.findLast((slot) => slot.id < editor.run[0].id);
     if (start) editor.select([start]);

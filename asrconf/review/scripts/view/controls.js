@@ -42,9 +42,5 @@ export function listenToControls(app) {
         card.root.focus({ preventScroll: true });
     });
   }
-  addEventListener("resize", () => {
-    app.text.reveal(player.slot ?? editor.run[0]);
-    app.drawSoon();
-  });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => app.drawSoon());
+  addEventListener("resize", () => app.text.reveal(player.slot ?? editor.run[0]));
 }

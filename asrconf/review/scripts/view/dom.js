@@ -36,22 +36,6 @@ export function targetOf({ target }, selector) {
 }
 
 /**
- * A canvas, cleared and scaled to the screen, with the theme's colours by their names in page.css.
- * @param {HTMLCanvasElement} canvas
- */
-export function blankCanvas(canvas) {
-  const { clientWidth: width, clientHeight: height } = canvas;
-  canvas.width = width * devicePixelRatio;
-  canvas.height = height * devicePixelRatio;
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  const style = getComputedStyle(canvas);
-  /** @param {string} name */
-  const colour = (name) => style.getPropertyValue(`--${name}`);
-  return { pen, width, height, colour };
-}
-
-/**
  * @param {string} name
  * @param {Blob | string} content
  */

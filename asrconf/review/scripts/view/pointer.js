@@ -22,6 +22,18 @@ export function listenToPointer(app) {
       card.root.focus({ preventScroll: true });
   });
 
+  // So must the arrows, after the mouse has chosen from a menu.
+  for (const menu of document.querySelectorAll("main select, footer select")) {
+    let isPointing = false;
+    menu.addEventListener("pointerdown", () => {
+      isPointing = true;
+    });
+    menu.addEventListener("change", () => {
+      if (isPointing) card.root.focus({ preventScroll: true });
+      isPointing = false;
+    });
+  }
+
   text.root.addEventListener("mousedown", (event) => {
     // These would also make the browser select text.
     if (event.shiftKey || event.detail > 1) event.preventDefault();

@@ -3,17 +3,16 @@
 /** @import { Editor } from "../state/editor.js" */
 /** @import { Slot } from "../state/transcript.js" */
 
-import { blankCanvas, find } from "./dom.js";
+import { Canvas } from "./canvas.js";
 
 const MARK_PIXELS = 2;
 // A click this near to a doubt is meant for it.
 const SNAP_PIXELS = 6;
 
-export class Strip {
-  root = find("#strip", HTMLCanvasElement);
-
+export class Strip extends Canvas {
   /** @param {Editor} editor */
   constructor(editor) {
+    super("#strip");
     this.editor = editor;
     this.slots = editor.transcript.slots;
   }
@@ -23,7 +22,7 @@ export class Strip {
    * @param {MouseEvent} event
    */
   slotAt({ offsetX }) {
-    const slotsPerPixel = this.slots.length / this.root.clientWidth;
+    const slotsPerPixel = this.slots.length / this.width;
     const id = Math.min(Math.floor(Math.max(offsetX, 0) * slotsPerPixel), this.slots.length - 1);
     /** @param {Slot} slot */
     const distance = (slot) => Math.abs(slot.id - id);
@@ -35,21 +34,22 @@ export class Strip {
   /** @param {Slot} current the selected slot, or the one that is playing */
   draw(current) {
     const { queue, transcript, edits } = this.editor;
-    const { pen, width, height, colour } = blankCanvas(this.root);
+    const { pen, width, height, colours } = this;
+    this.clear();
     const scale = width / this.slots.length;
     const markWidth = Math.max(scale - 1, MARK_PIXELS);
-    pen.fillStyle = colour("warning");
+    pen.fillStyle = colours.warning;
     for (const { run, confidence } of queue.doubts) {
       const tall = height * (0.65 - 0.35 * confidence);
       for (const slot of run.filter((each) => !transcript.isChecked(each))) {
         pen.fillRect(slot.id * scale, 0.72 * height - tall, markWidth, tall);
       }
     }
-    pen.fillStyle = colour("done");
+    pen.fillStyle = colours.done;
     for (const [key, { checked }] of edits.all) {
       if (checked) pen.fillRect(Number(key) * scale, 0.8 * height, markWidth, 0.2 * height);
     }
-    pen.strokeStyle = colour("accent");
+    pen.strokeStyle = colours.accent;
     pen.lineWidth = 2;
     pen.strokeRect(current.id * scale - 3, 1, markWidth + 6, height - 2);
   }

@@ -1,30 +1,26 @@
 // The whole transcript, with its doubts, its corrections and the word that is playing.
 
 /** @import { Editor } from "../state/editor.js" */
-/** @import { Line, Slot } from "../state/transcript.js" */
+/** @import { Paragraph } from "../state/paragraphs.js" */
+/** @import { Slot } from "../state/transcript.js" */
 
+import { pagesOf, paragraphsOf } from "../state/paragraphs.js";
 import { firstText } from "../state/transcript.js";
-import { LINE_BREAK, stylesOf } from "../text/markup.js";
-import { endsSentence } from "../text/sentences.js";
+import { LINE_BREAK } from "../text/markup.js";
 import { directionOf, join, separator } from "../text/words.js";
 import { element, find, targetOf } from "./dom.js";
+import { Pages } from "./pages.js";
 import { corrections, timeOf } from "./phrases.js";
 
-// A long utterance is shown in paragraphs, which end with a sentence where they can.
-const SHORTEST_PARAGRAPH = 45;
-const LONGEST_PARAGRAPH = 120;
-const PAGE_SLOTS = 300;
 const GRAVE_CONFIDENCE = 0.15;
-const BOTTOM_MARGIN = 0.1;
+// For guessing a paragraph's height before it is drawn.
+const WORDS_PER_ROW = 11;
+const ROW_REMS = 2;
 
 export class TranscriptView {
   root = find("#transcript", HTMLElement);
-  /** @type {Slot[]} The first slot of each paragraph. */
-  paragraphStarts = [];
-  /** @type {HTMLElement[]} By slot. */
-  #spans = [];
-  /** @type {string[]} By slot, the styles that its markup gives it. */
-  #styles = [];
+  /** @type {number[]} By slot. */
+  #pageOf = [];
   /** @type {Slot[]} */
   #selected = [];
   /** @type {Slot | null} */
@@ -35,7 +31,16 @@ export class TranscriptView {
     this.editor = editor;
     this.transcript = editor.transcript;
     this.queued = editor.queue.doubts;
-    this.#build();
+    this.paragraphs = paragraphsOf(editor.transcript);
+    const pages = pagesOf(this.paragraphs);
+    pages.forEach((page, index) => {
+      for (const slot of page.flatMap(({ slots }) => slots)) this.#pageOf[slot.id] = index;
+    });
+    this.pages = new Pages(this.root, pages.length, {
+      full: (page) => pages[page].flatMap((paragraph) => this.#full(paragraph)),
+      plain: (page) => pages[page].map((paragraph) => this.#plain(paragraph)).join("\n"),
+      rems: (page) => pages[page].reduce((sum, { slots }) => sum + remsOf(slots), 0),
+    });
     editor.edits.listeners.push((keys) => this.#repaint(keys));
   }
 
@@ -45,26 +50,24 @@ export class TranscriptView {
    */
   slotAt(event) {
     const span = targetOf(event, ".slot");
-    return span && this.transcript.slots[this.#spans.indexOf(span)];
+    return span && this.#slotOf(span);
   }
 
   /** @param {Slot} slot */
   directionAt(slot) {
-    return this.#spans[slot.id].parentElement?.dir ?? "ltr";
+    const paragraph = this.paragraphs.findLast(({ slots }) => slots[0].id <= slot.id);
+    return directionOf(textsOf(paragraph?.slots ?? []).join(""));
   }
 
   draw() {
     const { queue, run } = this.editor;
-    if (this.queued !== queue.doubts) {
-      const slots = [...this.queued, ...queue.doubts].flatMap((doubt) => doubt.run);
-      this.queued = queue.doubts;
-      for (const slot of slots) this.#mark(slot);
-    }
-    if (this.#selected === run) return;
-    const earlier = this.#selected;
+    const isMoved = this.#selected !== run;
     this.#selected = run;
-    for (const slot of [...earlier, ...run]) this.#mark(slot);
-    this.reveal(run[0]);
+    if (isMoved || this.queued !== queue.doubts) {
+      for (const span of this.root.querySelectorAll(".slot")) this.#mark(span);
+    }
+    this.queued = queue.doubts;
+    if (isMoved) this.reveal(run[0]);
   }
 
   /**
@@ -72,113 +75,88 @@ export class TranscriptView {
    * @param {Slot | null} slot
    */
   follow(slot) {
-    const earlier = this.#playing;
-    if (slot === earlier) return;
-    const isFollowing = !earlier || this.#isInView(earlier, 0);
+    if (slot === this.#playing) return;
+    const earlier = this.#spanOf(this.#playing);
+    const isFollowing = !this.#playing || (earlier && this.pages.isInView(earlier, 0));
     this.#playing = slot;
-    if (earlier) this.#mark(earlier);
-    if (slot) this.#mark(slot);
+    for (const span of [earlier, this.#spanOf(slot)]) if (span) this.#mark(span);
     if (slot && isFollowing) this.reveal(slot);
   }
 
   /** @param {Slot} slot */
   reveal(slot) {
-    // A page that is not laid out has only an estimated height, and would move the word later.
-    const page = this.#spans[slot.id].closest(".page");
-    const near = [page?.previousElementSibling, page, page?.nextElementSibling];
-    for (const each of this.root.children) each.classList.toggle("near", near.includes(each));
-    if (this.#isInView(slot, BOTTOM_MARGIN)) return;
-    const view = this.root.getBoundingClientRect();
-    const { top } = this.#spans[slot.id].getBoundingClientRect();
-    this.root.scrollTop += top - view.top - view.height / 3;
+    this.pages.reveal(this.#pageOf[slot.id], () => this.#spanOf(slot));
   }
 
   /**
-   * @param {Slot} slot
-   * @param {number} margin the share of the view at its bottom that does not count
+   * A slot's element, if its page is drawn.
+   * @param {Slot | null} slot
    */
-  #isInView(slot, margin) {
-    const view = this.root.getBoundingClientRect();
-    const { top, bottom } = this.#spans[slot.id].getBoundingClientRect();
-    return top >= view.top && bottom <= view.bottom - margin * view.height;
+  #spanOf(slot) {
+    return (slot && document.getElementById(`slot-${slot.id}`)) ?? undefined;
   }
 
-  #build() {
-    const { lines } = this.transcript;
-    const isFolder = lines.some((line) => line.recording !== lines[0].recording);
-    const pages = [element("div", { class: "page" })];
-    let pageStart = 0;
-    lines.forEach((line, index) => {
-      const isNewRecording = line.recording !== lines[index - 1]?.recording;
-      const opensTurn = isNewRecording || line.record.speaker !== lines[index - 1].record.speaker;
-      const styles = stylesOf(line.slots.map((slot) => slot.word?.text ?? ""));
-      for (const each of styles) this.#styles.push(each.join(" "));
-      for (const slots of paragraphsOf(line)) {
-        if (slots[0].id - pageStart > PAGE_SLOTS) {
-          pageStart = slots[0].id;
-          pages.push(element("div", { class: "page" }));
-        }
-        const [page, isFirst] = [pages[pages.length - 1], slots[0] === line.slots[0]];
-        if (isFirst && isFolder && isNewRecording) {
-          page.append(element("h2", { class: "recording", dir: "auto" }, line.recording ?? ""));
-        }
-        page.append(this.#paragraph(slots, isFirst && opensTurn));
-      }
-    });
-    this.root.replaceChildren(...pages);
-    this.#nameSpeakers();
+  /** @param {Element} span */
+  #slotOf(span) {
+    return this.transcript.slots[Number(span.id.replace("slot-", ""))];
   }
 
-  /**
-   * @param {Slot[]} slots
-   * @param {boolean} opensTurn
-   */
-  #paragraph(slots, opensTurn) {
-    const { speaker, language, source } = slots[0].line.record;
+  /** @param {Paragraph} paragraph */
+  #plain({ slots, recording, speaker }) {
+    const name = speaker && `${this.transcript.nameOf(speaker)}:`;
+    return [recording, name, this.transcript.textOfRun(slots)].filter(Boolean).join(" ");
+  }
+
+  /** @param {Paragraph} paragraph */
+  #full({ slots, recording, speaker }) {
+    const { line } = slots[0];
     const paragraph = element("div", { class: "paragraph" });
     paragraph.append(element("span", { class: "time" }, timeOf(slots[0])));
-    if (speaker && opensTurn) {
+    if (speaker) {
       // S renames by keyboard, so that Tab need not pass through every turn.
       const attributes = { class: "speaker", "data-speaker": speaker, dir: "auto", tabindex: "-1" };
-      paragraph.append(element("button", { ...attributes, title: "Rename this speaker" }));
+      const name = this.transcript.nameOf(speaker);
+      paragraph.append(element("button", { ...attributes, title: "Rename this speaker" }, name));
     }
-    if (source && slots[0] === slots[0].line.slots[0]) {
-      const text = join(source.map((word) => word.text));
-      paragraph.append(element("p", { class: "hint", dir: "auto" }, text));
+    if (line.record.source && slots[0] === line.slots[0]) {
+      const source = join(line.record.source.map((word) => word.text));
+      paragraph.append(element("p", { class: "hint", dir: "auto" }, source));
     }
-    const texts = slots.map((slot) => slot.original || firstText(slot) || "…");
+    paragraph.append(this.#words(slots));
+    if (!recording) return [paragraph];
+    return [element("h2", { class: "recording", dir: "auto" }, recording), paragraph];
+  }
+
+  /** @param {Slot[]} slots */
+  #words(slots) {
+    const texts = textsOf(slots);
     const words = element("p", { class: "words", dir: directionOf(texts.join("")) });
-    if (language) words.lang = language;
+    words.lang = slots[0].line.record.language ?? "";
     slots.forEach((slot, index) => {
       const isBreak = index > 0 && LINE_BREAK.test(slot.space ?? "");
-      this.#spans[slot.id] = document.createElement("span");
-      const space = isBreak ? element("br") : separator(texts[index - 1] ?? "", texts[index]);
-      words.append(space, this.#spans[slot.id]);
-      this.#paint(slot);
+      const span = element("span", { id: `slot-${slot.id}` });
+      words.append(isBreak ? element("br") : separator(texts[index - 1] ?? "", texts[index]), span);
+      this.#paint(span);
     });
-    paragraph.append(words);
-    this.paragraphStarts.push(slots[0]);
-    return paragraph;
+    return words;
   }
 
   /** @param {string[]} keys of the edits that changed */
   #repaint(keys) {
-    for (const key of keys) {
-      const slot = this.transcript.slots[Number(key)];
-      if (slot) this.#paint(slot);
-      else this.#nameSpeakers();
-    }
-  }
-
-  #nameSpeakers() {
-    for (const button of this.root.querySelectorAll("button")) {
+    const slots = keys.flatMap((key) => this.transcript.slots[Number(key)] ?? []);
+    for (const span of slots.map((slot) => this.#spanOf(slot))) if (span) this.#paint(span);
+    // Any other key is a speaker's.
+    const isRenamed = slots.length < keys.length;
+    const pages = isRenamed ? this.#pageOf : slots.map((slot) => this.#pageOf[slot.id]);
+    for (const page of new Set(pages)) this.pages.refresh(page);
+    for (const button of isRenamed ? this.root.querySelectorAll("button") : []) {
       button.textContent = this.transcript.nameOf(button.dataset.speaker ?? "");
     }
   }
 
-  /** @param {Slot} slot */
-  #paint(slot) {
-    const span = this.#spans[slot.id];
+  /** @param {Element} span */
+  #paint(span) {
+    const slot = this.#slotOf(span);
     span.replaceChildren(...corrections(this.transcript, [slot]));
     if (!slot.word && !slot.was) {
       // An empty place has no text for a screen reader to read.
@@ -186,18 +164,19 @@ export class TranscriptView {
       span.role = isEmpty ? "img" : null;
       span.ariaLabel = isEmpty ? "no words" : null;
     }
-    this.#mark(slot);
+    this.#mark(span);
   }
 
-  /** @param {Slot} slot */
-  #mark(slot) {
+  /** @param {Element} span */
+  #mark(span) {
     const { transcript, editor } = this;
+    const slot = this.#slotOf(span);
     const isChecked = transcript.isChecked(slot);
     const isDoubt = !isChecked && editor.queue.doubtAt(slot);
     const isFix = slot.change !== undefined;
     const classes = [
       "slot",
-      this.#styles[slot.id],
+      ...slot.styles,
       isChecked && "checked",
       isDoubt && (isFix ? "doubt fix" : "doubt"),
       isDoubt && !isFix && (slot.word?.confidence ?? 1) < GRAVE_CONFIDENCE && "grave",
@@ -205,21 +184,20 @@ export class TranscriptView {
       this.#selected.includes(slot) && "selected",
       slot === this.#playing && "playing",
     ];
-    const [span, className] = [this.#spans[slot.id], classes.filter(Boolean).join(" ")];
+    const className = classes.filter(Boolean).join(" ");
     if (span.className !== className) span.className = className;
   }
 }
 
-/** @param {Line} line */
-function paragraphsOf(line) {
-  /** @type {Slot[][]} */
-  const paragraphs = [[]];
-  for (const slot of line.slots) {
-    const last = paragraphs[paragraphs.length - 1];
-    const mayEnd =
-      last.length >= SHORTEST_PARAGRAPH && endsSentence(last[last.length - 1].original);
-    if (mayEnd || last.length >= LONGEST_PARAGRAPH) paragraphs.push([slot]);
-    else last.push(slot);
-  }
-  return paragraphs;
+/**
+ * Some text for each slot, which tells the spaces and the direction.
+ * @param {Slot[]} slots
+ */
+function textsOf(slots) {
+  return slots.map((slot) => slot.original || firstText(slot) || "…");
+}
+
+/** @param {Slot[]} slots */
+function remsOf(slots) {
+  return ROW_REMS * (1 + Math.ceil(slots.length / WORDS_PER_ROW));
 }

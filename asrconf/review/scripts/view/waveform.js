@@ -4,7 +4,7 @@
 /** @import { Player } from "./player.js" */
 
 import { lastOf } from "../state/transcript.js";
-import { blankCanvas, find } from "./dom.js";
+import { Canvas } from "./canvas.js";
 
 const PEAKS_PER_SECOND = 50; // as in asrconf/review/tracks.py
 const PIXELS_PER_SECOND = 160;
@@ -13,8 +13,7 @@ const LABEL_SHIFT_PIXELS = 30;
 // A quiet stretch is scaled up, but not so far that noise looks like speech.
 const LOWEST_FULL_PEAK = 80;
 
-export class Waveform {
-  root = find("#waveform", HTMLCanvasElement);
+export class Waveform extends Canvas {
   /** @type {number | null} */
   track = null;
   /** The time at its left edge. */
@@ -25,6 +24,7 @@ export class Waveform {
    * @param {Player} player
    */
   constructor(editor, player) {
+    super("#waveform");
     this.editor = editor;
     this.player = player;
   }
@@ -39,7 +39,8 @@ export class Waveform {
 
   draw() {
     const { editor, player } = this;
-    const { pen, width, height, colour } = blankCanvas(this.root);
+    const { pen, width, height, colours } = this;
+    this.clear();
     const [from, to] = [editor.run[0].span?.[0] ?? 0, lastOf(editor.run).span?.[1] ?? 0];
     const seconds = width / PIXELS_PER_SECOND;
     this.track = player.isPlayingOn ? player.track : editor.run[0].line.track;
@@ -50,7 +51,7 @@ export class Waveform {
     const x = (time) => (time - this.#start) * PIXELS_PER_SECOND;
 
     if (this.track === editor.run[0].line.track) {
-      pen.fillStyle = colour("selected");
+      pen.fillStyle = colours.selected;
       pen.fillRect(x(from), 0, Math.max(x(to) - x(from), 3), height);
     }
     const offset = editor.transcript.content.trackStarts[this.track];
@@ -59,14 +60,14 @@ export class Waveform {
       .peaks(this.track)
       .subarray(first, first + seconds * PEAKS_PER_SECOND + 2);
     const scale = (height - LABEL_PIXELS - 4) / Math.max(...peaks, LOWEST_FULL_PEAK);
-    pen.fillStyle = colour("edge");
+    pen.fillStyle = colours.edge;
     peaks.forEach((peak, index) => {
       const tall = Math.max(peak * scale, 1);
       const left = x(offset + (first + index) / PEAKS_PER_SECOND);
       pen.fillRect(left, (height - LABEL_PIXELS - tall) / 2, 2, tall);
     });
 
-    pen.fillStyle = colour("soft");
+    pen.fillStyle = colours.soft;
     pen.font = "11px system-ui, sans-serif";
     let free = -Infinity;
     for (const slot of player.timeline.between(this.track, this.#start, this.#start + seconds)) {
@@ -77,7 +78,7 @@ export class Waveform {
       free = Math.max(left, free) + pen.measureText(text).width + 4;
     }
     if (player.isPlaying) {
-      pen.fillStyle = colour("accent");
+      pen.fillStyle = colours.accent;
       pen.fillRect(x(player.time) - 1, 0, 2, height);
     }
   }
