@@ -48,7 +48,9 @@ def read_review(path: Path, scored: Path | None = None, rule: LabelRule = STRICT
     """The words as they were before a review, or as in `scored`, with its verdicts."""
     corrected = formats.read(path)
     reviews = {u.id: Fields(u.extras, f"{path}, {u.id}").object("review") for u in corrected}
-    originals = [replace(u, words=native.read_words(reviews[u.id], "words")) for u in corrected]
+    originals = [
+        replace(u, words=native.read_words(reviews[u.id], "words"), changes=()) for u in corrected
+    ]
     labelled = read_labelled(scored, path, rule) if scored else label(originals, corrected, rule)
     # To take every word that nobody checked as right would teach a calibrator to be too sure.
     # Such words keep their probabilities, by being drawn wrong that often.
@@ -56,8 +58,11 @@ def read_review(path: Path, scored: Path | None = None, rule: LabelRule = STRICT
     for utterance, wrong in zip(labelled.utterances, labelled.wrong, strict=True):
         if len(words := earlier.get(utterance.id, ())) == len(wrong) > 0:
             checked = reviews[utterance.id].get("checked", list) or ()
+            # Nobody has checked a change by `fix` that was neither accepted nor reverted.
+            fixed = reviews[utterance.id].get("fixed", list) or ()
             for index, word in enumerate(words):
-                if index not in checked and wrong[index] is False and word.confidence is not None:
+                is_open = wrong[index] is False or (wrong[index] and index in fixed)
+                if index not in checked and is_open and word.confidence is not None:
                     wrong[index] = chance.random() > word.confidence
                     labelled.drawn_wrong += bool(wrong[index])
     return labelled
