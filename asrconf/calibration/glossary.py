@@ -79,7 +79,9 @@ class Glossary:
 
     def apply(self, utterance: Utterance) -> Utterance:
         """Trust the terms that were heard, and offer terms for the words that sound like them."""
-        words = list(utterance.words or ())
+        if not utterance.words:
+            return utterance
+        words = list(utterance.words)
         spoken = [index for index, word in enumerate(words) if word.confidence is not None]
         listed, heard = set[int](), set[int]()
         for run in _runs(spoken, LONGEST_TERM):
@@ -93,9 +95,7 @@ class Glossary:
             words[index] = replace(words[index], alternatives=(term, *others)[:MOST_SHOWN])
             words[index] = _weighed(words[index], 1 / EVIDENCE) if is_near_miss else words[index]
         corrections = tuple(self._respelled(each, heard) for each in utterance.corrections)
-        return (
-            replace(with_words(utterance, words), corrections=corrections) if words else utterance
-        )
+        return replace(with_words(utterance, words), corrections=corrections)
 
     def _was_heard(self, utterance: Utterance, run: Sequence[int]) -> bool:
         """Whether some scorer wrote what sounds like these words, and none is sure of others."""
@@ -141,9 +141,8 @@ class Glossary:
                 found.append((*self._nearest(_letters(written)), run, names.issuperset(run)))
         for each in utterance.corrections:
             if each.length == 1 and each.before in open_ - listed:
-                found.append(
-                    (*self._nearest(_letters(text.split(each.text))), [each.before], False)
-                )
+                heard = _letters(text.split(each.text))
+                found.append((*self._nearest(heard), [each.before], False))
         offers: dict[int, tuple[str, bool]] = {}
         taken: set[int] = set()
         for likeness, term, run, is_name in sorted(found, key=lambda f: (-f[0], -len(f[2]))):
@@ -222,9 +221,11 @@ def _both_ways(
 def _differing(words: Sequence[Word], run: Sequence[int], term: str) -> tuple[Sequence[int], str]:
     """A run and a term, less the words at either end that they share."""
     parts = text.split(term)
-    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
-        while len(run) > 1 < len(parts) and _letters([words[run[end]].text]) == _letters(
-            [parts[end]]
-        ):
-            run, parts = run[rest], parts[rest]
+    while len(run) > 1 and len(parts) > 1:
+        if _word_letters(words[run[0]].text) == _word_letters(parts[0]):
+            run, parts = run[1:], parts[1:]
+        elif _word_letters(words[run[-1]].text) == _word_letters(parts[-1]):
+            run, parts = run[:-1], parts[:-1]
+        else:
+            break
     return run, text.join(parts)[0]

@@ -88,7 +88,7 @@ def show_transcript(utterances: Iterable[Utterance], by_id: bool) -> None:
     tally = Tally.of(utterances)
     click.echo()
     if tally.changes:
-        click.echo(f"Made {count(tally.changes, 'change')}, shown as {{before -> after}}.")
+        click.echo(f"Made {count(tally.changes, 'change')}, shown in {{braces}}.")
     click.echo(_advice(tally))
     if tally.gaps:
         places = "one place" if tally.gaps == 1 else f"{tally.gaps:,} places"
@@ -151,7 +151,8 @@ def _line(utterance: Utterance) -> str:
         own = range(change.before, change.before + change.length)
         was = harmless(text.join([word.text for word in change.was])[0])
         now = "".join(parts[index] for index in own).strip()
-        marks.append((change.before, click.style(f"{{{was} -> {now}}}", fg="green")))
+        mark = f"{was} -> {now}" if was and now else f"added: {now}" if now else f"removed: {was}"
+        marks.append((change.before, click.style(f"{{{mark}}}", fg="green")))
         parts[own.start : own.stop] = ["" for _ in own]
     for before, mark in sorted(marks, key=lambda mark: mark[0])[::-1]:
         parts.insert(before, f" {mark} " if before == 0 else f" {mark}")

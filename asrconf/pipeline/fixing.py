@@ -78,9 +78,12 @@ def choose(utterance: Utterance, least: float) -> list[Correction]:
 
 def _can_apply(utterance: Utterance, correction: Correction) -> bool:
     start, end = correction.before, correction.before + correction.length
-    old = (utterance.words or ())[start:end]
-    # How the user would write another number is not known.
-    has_digits = any(map(str.isdigit, correction.text + "".join(text.speech(_texts(old)))))
+    words = utterance.words or ()
+    old = words[start:end]
+    # How the user would write another number is not known. Words that are heard beside one may
+    # be a part of it, as "point" is of "2" ".6".
+    near = old or words[max(start - 1, 0) : end + 1]
+    has_digits = any(map(str.isdigit, correction.text + "".join(text.speech(_texts(near)))))
     is_changed = any(
         c.before - 1 <= end and start <= c.before + c.length + 1 for c in utterance.changes
     )
@@ -162,13 +165,11 @@ def _changes(
     ]
     ends = [(-1, -1), *kept, (len(entries), len(words))]
     for (place, origin), (next_place, next_origin) in itertools.pairwise(ends):
-        if own := [
-            c.probability or 0.0
-            for c in chosen
-            if origin < c.before <= next_origin and c.before + c.length <= next_origin
-        ]:
+        own = [each for each in chosen if origin < each.before <= next_origin - each.length]
+        if own:
             was = tuple(words[origin + 1 : next_origin])
-            yield Change(place + 1, next_place - place - 1, was, min(own))
+            probability = min(each.probability or 0.0 for each in own)
+            yield Change(place + 1, next_place - place - 1, was, probability)
 
 
 def _rebuilt(

@@ -53,6 +53,7 @@ def flag_speech(
 ) -> tuple[Spool, Inputs]:
     """Flag the doubtful words. Returns the utterances, and the inputs with their errors."""
     inputs, others = read_request(request, runner)
+    inputs.passages = _shard(inputs.passages, request.shard, calibrator)
     scored = score(inputs, others, request, runner, progress)
     calibrated = Spool(_calibrate(scored, inputs, others, calibrator))
     refined = Spool(refine(calibrated, calibrator, request.conventions))
@@ -83,10 +84,9 @@ def score(
     progress: Progress | None,
 ) -> Iterator[Scored]:
     """Score each passage. A corpus's bad items are logged, put in `inputs.errors` and left out."""
-    chosen = _shard(inputs.passages, request.shard)
-    joined = [passages.join(passage) for passage in chosen]
+    joined = [passages.join(passage) for passage in inputs.passages]
     items = []
-    for passage, channels in zip(chosen, joined, strict=True):
+    for passage, channels in zip(inputs.passages, joined, strict=True):
         for channel in channels:
             main = replace(channel, language=request.language or channel.language)
             items.append([main, *(other.of(passage, main) for other in others)])
@@ -95,7 +95,7 @@ def score(
         log.info("%s", inputs.summary)
     for error in inputs.errors:
         log.error("%s", error)
-    for passage, channels in zip(chosen, joined, strict=True):
+    for passage, channels in zip(inputs.passages, joined, strict=True):
         results = list(itertools.islice(outcomes, len(channels)))
         if errors := [each for each in results if isinstance(each, InputError)]:
             if not inputs.is_corpus:
@@ -106,8 +106,10 @@ def score(
         yield passage, [each for each in results if not isinstance(each, InputError)]
 
 
-def _shard(everything: Sequence[Passage], shard: slice) -> list[Passage]:
-    """A shard takes whole recordings, since each one's prior depends on all of its words."""
+def _shard(everything: list[Passage], shard: slice, calibrator: Calibrator | None) -> list[Passage]:
+    """A shard's passages: whole recordings, if the calibrator adapts to all the words of each."""
+    if not calibrator or not calibrator.refinements:
+        return everything[shard]
     keys = [recording_key(each.whole) for each in everything]
     chosen = set(list(dict.fromkeys(keys))[shard])
     return [each for each, key in zip(everything, keys, strict=True) if key in chosen]

@@ -72,6 +72,22 @@ def test_an_unsure_scorer_changes_nothing(hears, sample):
     assert "mills," in asrconf.fix(result, min_probability=0)[0].text
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("up 2 .6", "up 2 .6"), ("up two six", "up two point six"), ("up 2 six", "up 2 six")],
+)
+def test_nothing_is_put_into_a_number_in_digits(line, expected):
+    words = [Word(w, n, n + 0.5, 0.9, scores={"a:b": 1.0}) for n, w in enumerate(line.split())]
+    point = Correction(1.5, 2.0, "point", 2, 0, {}, 0.99)
+    (fixed,) = fixing.fix_all([Utterance("a", tuple(words), corrections=(point,))])
+    assert fixed.text == expected
+
+
+def test_the_terminal_names_what_was_added(hears, run, sample):
+    Path("a.txt").write_text(sample.text.replace(" on the roads", ""))
+    assert "ice {added: on the roads} by" in run("fix", "talk.ogg", "a.txt", "-o", "b.txt").out
+
+
 def test_what_cannot_be_fixed_is_refused(hears, refused):
     Path("a.txt").write_text("The weather.")
     command = ("fix", "talk.ogg", "a.txt", "-o")
