@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -198,13 +199,15 @@ def test_cut_off_weights_are_refused(tiny, tmp_path):
 def test_two_processes_build_one_graph_and_import_no_torch(tiny, sample, cache):
     command = [sys.executable, "-X", "importtime", "-m", "asrconf", "flag", sample.audio]
     command += [sample.audio.with_suffix(".txt"), "--scorer", tiny["parakeet-tdt"]]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    processes = [subprocess.Popen(command, **pipes) for _ in range(2)]
-    (out, err), (other_out, other_err) = (each.communicate() for each in processes)
-    assert [each.returncode for each in processes] == [0, 0]
-    assert out == other_out
-    assert (err + other_err).count("Converting") == 1
-    assert not re.search(r"\| +torch\n", err + other_err)
+    # Both are read at once, or one could block on its full pipe while it holds the lock.
+    with ThreadPoolExecutor() as pool:
+        one, other = pool.map(
+            lambda _: subprocess.run(command, capture_output=True, text=True), range(2)
+        )
+    assert (one.returncode, other.returncode) == (0, 0)
+    assert one.stdout == other.stdout
+    assert (one.stderr + other.stderr).count("Converting") == 1
+    assert not re.search(r"\| +torch\n", one.stderr + other.stderr)
 
 
 @pytest.mark.parametrize(
