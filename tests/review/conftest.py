@@ -71,9 +71,11 @@ class Tab:
         # Playwright's clicks in Firefox all count as first ones.
         box = target.bounding_box()
         target.click()
-        self.page.evaluate(
-            SECOND_CLICK, [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
-        )
+        self.second_click(box)
+
+    def second_click(self, box):
+        centre = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+        self.page.evaluate(SECOND_CLICK, centre)
 
     def word(self, text):
         return self.page.locator("#transcript .slot").get_by_text(text, exact=True).first

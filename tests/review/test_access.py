@@ -42,6 +42,19 @@ def test_the_text_follows_the_audio(show, talk):
     expect(page.locator("#play")).to_have_text("Pause")
 
 
+def test_typing_goes_to_the_word_being_heard_once_the_click_is_long_past(show, talk):
+    tab = show(talk)
+    tab.press("-", "-")
+    tab.word("is").click()
+    tab.press("e")
+    assert tab.selection == "is"
+    tab.word("The").click()
+    tab.page.wait_for_function(f"{AUDIO}.currentTime < 2 && !{AUDIO}.paused")
+    tab.page.evaluate(f"{AUDIO}.currentTime = 5")
+    tab.press("e")
+    assert tab.selection in talk[2].text.split()
+
+
 def test_a_long_transcript_is_all_there_and_the_strip_finds_its_way(show):
     def line(number):
         words = tuple(Word(f"w{number}x{i}", confidence=0.2, flagged=i == 3) for i in range(10))
@@ -62,6 +75,12 @@ def test_right_to_left_text(show, tmp_path):
     tab = show(scored(tmp_path / "talk.txt", content, {"هو": (0.2,)}))
     lefts = [tab.word(word).bounding_box()["x"] for word in content.split()]
     assert lefts == sorted(lefts, reverse=True)
+    before, after = (
+        tab.page.get_by_title(f"Take in the word {side}").bounding_box()["x"]
+        for side in ("before", "after")
+    )
+    assert before > after
+    assert tab.page.locator(".paragraph .time").bounding_box()["x"] > lefts[0]
     tab.press("ArrowLeft", "Shift+ArrowLeft")
     assert tab.selection == "هاتف جديد"
     # The D key, on an Arabic keyboard.

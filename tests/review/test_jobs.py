@@ -129,6 +129,38 @@ def test_a_double_click_or_a_held_key_decides_once(show, tmp_path):
     )
 
 
+def test_a_double_click_that_closes_a_dialog_does_not_reach_the_page(machine, talk):
+    tab = machine(viewport={"width": 360, "height": 720})(talk)
+    keep = tab.page.locator("#confirm").bounding_box()
+    tab.click("Help")
+    tab.click("Close")
+    tab.second_click(keep)
+    assert tab.text("#status").startswith("0 of 5 checked")
+
+
+def test_typing_goes_on_after_a_click_on_a_control(show, talk):
+    tab = show(talk)
+    tab.press("ArrowDown", "e")
+    tab.type("Da")
+    tab.click("Listen")
+    tab.type("vi")
+    tab.page.click("#every")
+    tab.type("d")
+    tab.press("Enter")
+    assert tab.exported("SRT") == CUES.replace("Jon", "David").replace("jon", "David")
+
+
+def test_dragging_selects_words(show, talk):
+    tab = show(talk)
+    tab.word("is").hover(position={"x": 1, "y": 8})
+    tab.page.mouse.down()
+    tab.word("uh.").hover()
+    tab.page.mouse.up()
+    assert tab.selection == "is gold uh."
+    tab.press("Backspace")
+    assert tab.exported("SRT") == CUES.replace(", is gold uh", "")
+
+
 def test_the_changes_of_fix_are_accepted_reverted_or_left(show, tmp_path):
     first, second, third = scored(tmp_path / "talk.srt", doubts={})
     the, whether, said, jon, is_, gold, uh = first.words
@@ -151,7 +183,7 @@ def test_the_changes_of_fix_are_accepted_reverted_or_left(show, tmp_path):
     )
     tab = show([first, second, replace(third, expected_errors=0.5)])
     assert "a proposal" not in (tmp_path / "review.html").read_text()
-    assert "changed by fix, 80% likely right" in tab.text("#facts")
+    assert "removed by fix, 80% likely right" in tab.text("#facts")
     tab.click("Revert to “Jon,”")
     tab.click("Accept")
     assert tab.exported("SRT") == CUES.replace("whether", "weather").replace(" uh", "")

@@ -16,6 +16,10 @@ RESULT = Path(__file__).parents[1] / "released/ec9f888/result.jsonl"
 BLOCKED = """for (const name of ["localStorage", "sessionStorage"]) {
   Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
 }"""
+HIDE = """() => {
+  Object.defineProperty(document, "hidden", { value: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
 FULL = """for (let size = 1 << 22, count = 0; size >= 1; count++) {
   try { localStorage.setItem(count, "x".repeat(size)); } catch { size >>= 1; }
 }"""
@@ -32,6 +36,19 @@ def test_a_reload_keeps_decisions_typing_settings_and_undo(show, talk):
     assert "The <i>weather,</i> said\nJohn, is cool uh." in tab.exported("SRT")
     tab.press("u", "u")
     assert tab.exported("SRT") == CUES.replace("whether", "weather")
+
+
+def test_typing_outlives_a_hidden_tab_that_is_closed_without_notice(show, talk):
+    silent = """for (const name of ["beforeunload", "pagehide"]) {
+      addEventListener(name, (event) => event.stopImmediatePropagation(), true);
+    }"""
+    tab = show(talk, before=silent)
+    tab.press("Shift+ArrowLeft", "e")
+    tab.type("about fif")
+    tab.page.evaluate(HIDE)
+    tab.reload().type("ty")
+    tab.press("Enter")
+    assert "Ask jon about\nfifty inches." in tab.exported("SRT")
 
 
 def test_two_tabs_keep_each_others_work(show, talk):

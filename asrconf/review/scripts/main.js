@@ -27,7 +27,7 @@ async function start(content) {
   listenToPointer(app);
   listenToControls(app);
   app.draw();
-  app.card.root.focus({ preventScroll: true });
+  app.card.focus();
 
   await app.player.sounds.ready;
   app.draw();

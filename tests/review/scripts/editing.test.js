@@ -48,6 +48,10 @@ for (const [line, deleted, expected] of [
   ["We (uh) sow [music].", "(uh)", "We sow [music]."],
   ["We sow [music].", "[music].", "We sow."],
   ["¿Eh sembramos?", "¿Eh", "¿Sembramos?"],
+  ["-Uh, we sow.", "-Uh,", "-We sow."],
+  ["-Uh. We sow.", "-Uh.", "-We sow."],
+  ["-Uh.|We sow.", "-Uh.", "|We sow."],
+  ["We are well -versed here", "-versed", "We are well here"],
   ["Ask Mr. Ash", "Mr.", "Ask Ash"],
   ["Ask Acme Inc. uh.", "uh.", "Ask Acme Inc."],
   ["We sow|uh.|They reap.", "uh.", "We sow.||They reap."],
@@ -206,4 +210,18 @@ test("a new decision ends what could be redone", () => {
   type(editor, "c");
   editor.redo();
   equal(textOf(editor), "c");
+});
+
+test("a glossary's term keeps its own capitals in every occurrence", () => {
+  const editor = editorOf([word("Teamview", 0.1, "TeamViewer"), "is teamview."]);
+  editor.everywhere = true;
+  editor.choose(0);
+  equal(textOf(editor), "TeamViewer is TeamViewer.");
+});
+
+test("a selection that is taken beyond its line stops at the line's end", () => {
+  const editor = editorOf("We sow beans.", "They reap.");
+  select(editor, "sow");
+  editor.extendTo(editor.transcript.slots[4]);
+  equal(editor.text, "sow beans.");
 });

@@ -37,6 +37,12 @@ test("the threshold moves both ways, and decisions outlive it", () => {
   equal(editor.queue.isSettled(editor.queue.doubts[0]), true);
 });
 
+test("a higher threshold goes first to the doubts that change the meaning", () => {
+  const editor = editorOf([word("so", 0.1), "it is", { ...word("not", 0.5), stake: "negation" }]);
+  editor.arrange(0.6, "meaning");
+  equal(editor.text, "not");
+});
+
 test("a decision moves on from the queue, but not from a word that was picked", () => {
   const editor = mixed();
   editor.confirm();

@@ -130,27 +130,28 @@ export class Editor {
   }
 
   /**
-   * Takes in all words up to this one, if it is in the selection's line.
+   * Takes in all words up to this one, as far as the selection's line goes.
    * @param {Slot} slot
    */
   extendTo(slot) {
-    if (slot.line !== this.run[0].line) return;
     this.saveDraft();
-    const [first, last] = this.#place();
-    this.run = this.transcript.slots.slice(Math.min(first, slot.id), Math.max(last, slot.id) + 1);
+    const ids = [...this.#place(), slot.id];
+    const [first, last] = [Math.min(...ids), Math.max(...ids)];
+    this.run = this.run[0].line.slots.filter(({ id }) => first <= id && id <= last);
   }
 
   /**
-   * Builds the queue anew, and keeps the editor's place in it where that still exists.
+   * Builds the queue anew. In order of time the editor keeps their place, where that still exists.
    * @param {number | null} threshold
    * @param {Order} order
    */
   arrange(threshold, order) {
     this.saveDraft();
-    const isReordered = order !== this.queue.order;
+    // A higher threshold may put graver doubts before the current one.
+    const startsOver = order !== this.queue.order || order === "meaning";
     this.queue.arrange(threshold, order);
     const same = this.doubt?.run.map((slot) => this.queue.doubtAt(slot)).find(Boolean);
-    this.doubt = isReordered ? null : (same ?? null);
+    this.doubt = startsOver ? null : (same ?? null);
     if (!this.doubt || this.queue.isSettled(this.doubt)) this.visitOpen();
     else if (this.isInQueue) this.visit(this.doubt);
   }
@@ -247,8 +248,10 @@ export class Editor {
   #write(text, isTyped) {
     const { transcript, run } = this;
     const [others, words] = [this.#others(), wording(this.#original(), text)];
-    // An alternative's capital may only be that of its sentence.
-    const keepsCase = isTyped || !transcript.startsSentence(run[0]);
+    // An alternative's capital may only be that of its sentence, unless a glossary gave it.
+    const offered = run.flatMap((slot) => slot.word?.alternatives ?? []);
+    const isTerm = offered.some((term) => /\p{Lu}/u.test(term) && text.includes(term));
+    const keepsCase = isTyped || isTerm || !transcript.startsSentence(run[0]);
     this.#step(() => {
       if (text === this.text) keep(transcript, run);
       else retype(transcript, run, text);

@@ -18,8 +18,7 @@ const SHORTEST_PAGE = 40;
  */
 
 /** @param {Transcript} transcript */
-export function paragraphsOf({ lines }) {
-  const isFolder = lines.some((line) => line.recording !== lines[0].recording);
+export function paragraphsOf({ lines, isFolder }) {
   /** @type {Paragraph[]} */
   const paragraphs = [];
   lines.forEach((line, index) => {

@@ -2,6 +2,7 @@
 
 /** @import { Slot, Transcript } from "./transcript.js" */
 
+import { LINE_BREAK } from "../text/markup.js";
 import {
   capitalised,
   endsSentence,
@@ -16,6 +17,8 @@ import { firstText, lastOf } from "./transcript.js";
 
 const OPENING = /[\p{Ps}\p{Pi}"„¿¡]/gu;
 const CLOSING = /[\p{Pe}\p{Pf}"“]/gu;
+// Subtitles mark a change of speaker with a dash, which some join to the word.
+const TURN_DASH = /^[-–—](?=\p{Lu})/u;
 const PAUSE = /[,;:،、，]+$/;
 
 /**
@@ -59,7 +62,7 @@ export function retype(transcript, run, text) {
 }
 
 /**
- * Deletes a run's words. The sentence keeps its capital, its quotes and its full stop.
+ * Deletes a run's words. The sentence keeps its capital, quotes, dash and full stop.
  * @param {Transcript} transcript
  * @param {Slot[]} run
  */
@@ -80,11 +83,14 @@ export function remove(transcript, run) {
     const kept = wasFirst ? (closing.match(CLOSING) ?? []).join("") : closing;
     adjust(transcript, previous, withTrail(transcript.textOf(previous), kept));
   }
-  if (next && !endsSentence(text)) {
-    const word = transcript.textOf(next);
-    const opened = wasFirst && hasCapital(core) ? capitalised(word) : word;
-    adjust(transcript, next, (isEnclosed ? "" : opening) + opened);
+  if (!next) return;
+  let word = transcript.textOf(next);
+  if (!endsSentence(text)) {
+    word = (isEnclosed ? "" : opening) + (wasFirst && hasCapital(core) ? capitalised(word) : word);
   }
+  const isSameRow = next.line === run[0].line && !LINE_BREAK.test(next.space ?? "");
+  const dash = (isSameRow && !TURN_DASH.test(word) && TURN_DASH.exec(text)?.[0]) || "";
+  adjust(transcript, next, dash + word);
 }
 
 /**

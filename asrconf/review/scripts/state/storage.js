@@ -63,6 +63,18 @@ export class Store {
     write(this.session, `${this.prefix}-history`, history);
   }
 
+  /** Removes and returns what this tab had typed and not saved when it was hidden. */
+  takeDraft() {
+    const draft = read(this.session, `${this.prefix}-draft`);
+    this.saveDraft(null);
+    return draft ?? {};
+  }
+
+  /** @param {{text: string | null, slots: number[]} | null} draft */
+  saveDraft(draft) {
+    write(this.session, `${this.prefix}-draft`, draft);
+  }
+
   /** The settings that were last saved for this transcript. */
   readSettings() {
     return read(this.local, `${this.prefix}-settings`) ?? {};

@@ -32,6 +32,7 @@ export class Transcript {
     this.slots = [];
     this.lines = content.lines.map((line) => this.#addLine(line));
     this.isCalibrated = this.lines.every(({ record }) => record.calibrated);
+    this.isFolder = this.lines.some((line) => line.recording !== this.lines[0].recording);
   }
 
   /** @param {Slot} slot */

@@ -28,6 +28,7 @@ export class Card {
     const direction = this.#drawPassage();
     if (editor.draft === null && field.value !== editor.text) field.value = editor.text;
     field.dir = direction;
+    find("#widening", HTMLElement).dir = direction;
     field.lang = editor.run[0].line.record.language ?? "";
     field.placeholder = editor.run[0].gap ? "Type the missing words" : "Type the words";
     const { choices } = editor;
@@ -54,7 +55,7 @@ export class Card {
   /** Selects the words in the field, so that typing replaces them and leaves their punctuation. */
   startTyping() {
     const { field, editor } = this;
-    if (editor.run[0].gap && !field.value) this.#type(editor.choices[0] ?? "");
+    if (editor.run[0].gap && !field.value) this.type(editor.choices[0] ?? "");
     const { lead, core } = parts(field.value);
     field.focus();
     field.setSelectionRange(lead.length, core ? lead.length + core.length : field.value.length);
@@ -66,14 +67,19 @@ export class Card {
    */
   startInserting(side) {
     const text = this.field.value.trim();
-    this.#type(side < 0 ? ` ${text}` : `${text} `);
+    this.type(side < 0 ? ` ${text}` : `${text} `);
     const caret = side < 0 ? 0 : this.field.value.length;
     this.field.focus();
     this.field.setSelectionRange(caret, caret);
   }
 
+  /** Takes the keys back from a control. Letters go on into the field if the editor was typing. */
+  focus() {
+    (this.editor.draft === null ? this.root : this.field).focus({ preventScroll: true });
+  }
+
   /** @param {string} text */
-  #type(text) {
+  type(text) {
     this.field.value = text;
     this.editor.draft = text;
   }
@@ -86,14 +92,15 @@ export class Card {
 
   #facts() {
     const { run, doubt, queue } = this.editor;
-    const { speaker } = run[0].line.record;
+    const { record, recording } = run[0].line;
     const isDoubt = doubt?.run.some((slot) => run.includes(slot));
     const isChecked = run.every((slot) => this.transcript.isChecked(slot));
     const facts = [
       doubt && isDoubt ? `${queue.doubts.indexOf(doubt) + 1} of ${queue.doubts.length}` : "",
       isChecked ? "✓ checked" : verdictOn(this.transcript, run).full,
       timeOf(run[0]),
-      speaker ? this.transcript.nameOf(speaker) : "",
+      record.speaker ? this.transcript.nameOf(record.speaker) : "",
+      this.transcript.isFolder ? (recording ?? "") : "",
     ].filter(Boolean);
     return facts.flatMap((fact, index) => [index ? " · " : "", element("bdi", {}, fact)]);
   }

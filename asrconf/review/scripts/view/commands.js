@@ -5,6 +5,9 @@
 import { lastOf } from "../state/transcript.js";
 import { find } from "./dom.js";
 
+// A click on a word plays on from it. For this long, keys are still meant for that word.
+const LINGER_SECONDS = 4;
+
 /**
  * @param {App} app
  * @returns {Record<string, () => void>}
@@ -52,6 +55,17 @@ export function commandsOf(app) {
     };
   }
 
+  /** @param {() => void} action on the word being heard, if that has left the selection behind */
+  function caughtUp(action) {
+    return () => {
+      const { span, line } = lastOf(editor.run);
+      const isBehind =
+        player.track !== line.track || player.time > (span?.[1] ?? 0) + LINGER_SECONDS;
+      if (player.isPlayingOn && isBehind) app.perform(pause);
+      action();
+    };
+  }
+
   return {
     listen: () => (player.isPlaying ? pause() : player.listen(editor.run)),
     playOn: () => (player.isPlaying ? pause() : player.playFrom(editor.run[0])),
@@ -61,10 +75,10 @@ export function commandsOf(app) {
 
     next: () => editor.stepQueue(1),
     previous: () => editor.stepQueue(-1),
-    left: () => editor.stepWord(leftward()),
-    right: () => editor.stepWord(rightward()),
-    widenLeft: () => editor.widen(leftward()),
-    widenRight: () => editor.widen(rightward()),
+    left: caughtUp(() => editor.stepWord(leftward())),
+    right: caughtUp(() => editor.stepWord(rightward())),
+    widenLeft: caughtUp(() => editor.widen(leftward())),
+    widenRight: caughtUp(() => editor.widen(rightward())),
     widenBack: () => editor.widen(-1),
     widenOn: () => editor.widen(1),
     nextParagraph: () => stepParagraph(1),
@@ -78,9 +92,9 @@ export function commandsOf(app) {
     choose3: () => editor.choose(2),
     remove: () => editor.remove(),
     revert: () => editor.revert(),
-    type: () => card.startTyping(),
-    insertBefore: () => card.startInserting(-1),
-    insertAfter: () => card.startInserting(1),
+    type: caughtUp(() => card.startTyping()),
+    insertBefore: caughtUp(() => card.startInserting(-1)),
+    insertAfter: caughtUp(() => card.startInserting(1)),
     everywhere: () => card.every.click(),
     cancel: () => {
       editor.draft = null;

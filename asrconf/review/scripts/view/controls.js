@@ -38,8 +38,7 @@ export function listenToControls(app) {
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("close", () => {
       // Left on the button that opened it, the focus would take Enter and Space.
-      if (document.activeElement?.closest("nav, .speaker"))
-        card.root.focus({ preventScroll: true });
+      if (document.activeElement?.closest("nav, .speaker")) card.focus();
     });
   }
   addEventListener("resize", () => app.text.reveal(player.slot ?? editor.run[0]));

@@ -77,6 +77,8 @@ export class FindDialog {
   #drawButton() {
     const button = find("#replace", HTMLButtonElement);
     const verb = this.replacement.value.trim() ? "Replace" : "Delete";
+    // Someone who only searches should not be drawn to deleting every match.
+    button.classList.toggle("primary", verb === "Replace");
     button.textContent = `${verb} ${this.#chosen().length}`;
     button.disabled = !this.#chosen().length;
   }

@@ -32,6 +32,7 @@ const KEYS = {
   "shift+i": "insertBefore",
   d: "remove",
   delete: "remove",
+  backspace: "remove",
   r: "revert",
   a: "everywhere",
   escape: "cancel",

@@ -57,7 +57,10 @@ export function verdictOn(transcript, run) {
   if (change !== undefined) {
     const probability = line.changes[change];
     const chance = probability === null ? "" : `, ${percent(probability)} likely right`;
-    return { short: "changed by fix", full: `changed by fix${chance}` };
+    const slots = transcript.changeAround(run[0]);
+    const [isNew, isGone] = [slots.every((slot) => !slot.was), slots.every((slot) => !slot.word)];
+    const short = `${isNew ? "added" : isGone ? "removed" : "changed"} by fix`;
+    return { short, full: short + chance };
   }
   if (word?.invented) return { short: "no speech", full: INVENTED[word.invented] ?? "no speech" };
   const scored = run.filter((slot) => slot.word?.confidence != null);

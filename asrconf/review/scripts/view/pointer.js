@@ -1,6 +1,7 @@
 // From clicks and taps to commands.
 
 /** @import { App } from "./app.js" */
+/** @import { Card } from "./card.js" */
 
 import { targetOf } from "./dom.js";
 
@@ -10,7 +11,7 @@ const DOUBLE_TAP_MILLISECONDS = 350;
 /** @param {App} app */
 export function listenToPointer(app) {
   const { editor, player, card, text, list, strip, waveform } = app;
-  ignoreDoubledDecisions(card.root);
+  ignoreDoubledDecisions(card);
 
   document.addEventListener("click", (event) => {
     targetOf(event, "[data-closes]")?.closest("dialog")?.close();
@@ -18,8 +19,7 @@ export function listenToPointer(app) {
     if (command) app.run(command);
     // After a click, Enter and Space must be the page's keys again.
     const control = document.activeElement?.closest("button, [type=checkbox], [type=range]");
-    if (event.detail && control && !control.closest("dialog"))
-      card.root.focus({ preventScroll: true });
+    if (event.detail && control && !control.closest("dialog")) card.focus();
   });
 
   // So must the arrows, after the mouse has chosen from a menu.
@@ -29,7 +29,7 @@ export function listenToPointer(app) {
       isPointing = true;
     });
     menu.addEventListener("change", () => {
-      if (isPointing) card.root.focus({ preventScroll: true });
+      if (isPointing) card.focus();
       isPointing = false;
     });
   }
@@ -40,12 +40,13 @@ export function listenToPointer(app) {
   });
   text.root.addEventListener("click", (event) => {
     const speaker = targetOf(event, "[data-speaker]")?.dataset.speaker;
+    const [slot, dragged] = [text.slotAt(event), text.dragged()];
     if (speaker) app.renamer.open(speaker);
-    const slot = text.slotAt(event);
-    if (!slot) return;
-    if (event.detail > 1) app.run("type");
-    else if (event.shiftKey) app.perform(() => editor.extendTo(slot));
-    else {
+    // The first click may have scrolled the word away from under the second.
+    else if (event.detail > 1) app.run("type");
+    else if (slot && event.shiftKey) app.perform(() => editor.extendTo(slot));
+    else if (dragged.length > 1) app.perform(() => editor.select(dragged));
+    else if (slot) {
       app.perform(() => editor.pick(slot));
       player.playFrom(slot);
     }
@@ -62,25 +63,27 @@ export function listenToPointer(app) {
   });
   waveform.root.addEventListener("click", (event) => {
     player.play(waveform.track, waveform.timeAt(event));
+    card.focus();
   });
 }
 
 /**
- * Drops the second click of a double one, which would decide the next doubt unseen.
- * @param {HTMLElement} home where the focus goes back to
+ * Drops the second click of a double one where the first made a decision or closed a dialog. It
+ * would act on something unseen.
+ * @param {Card} card where the focus goes back to
  */
-function ignoreDoubledDecisions(home) {
+function ignoreDoubledDecisions(card) {
   let decidedAt = -Infinity;
   /** @param {MouseEvent} event */
   function guard(event) {
     const isTap = event instanceof PointerEvent && event.pointerType === "touch";
     const isQuick = isTap && event.timeStamp - decidedAt < DOUBLE_TAP_MILLISECONDS;
     // The card may have moved, so the second click can land on anything.
-    if (decidedAt >= 0 && (event.detail > 1 || isQuick)) {
+    if (decidedAt >= 0 && (event.detail > 1 || isQuick) && !targetOf(event, "dialog")) {
       event.preventDefault();
       event.stopPropagation();
-      home.focus({ preventScroll: true });
-    } else decidedAt = targetOf(event, "[data-decides]") ? event.timeStamp : -Infinity;
+      card.focus();
+    } else decidedAt = targetOf(event, "[data-decides], dialog") ? event.timeStamp : -Infinity;
   }
   document.addEventListener("click", guard, { capture: true });
 }

@@ -75,8 +75,8 @@ export class QueueView {
     if (!words.textContent) words.append(`… ${run[0].gap?.heard ?? ""} …`);
     words.dir = directionOf(words.textContent ?? "");
     const tick = element("span", { class: "tick" });
-    if (queue.isSettled(doubt))
-      Object.assign(tick, { textContent: "✓", role: "img", ariaLabel: "checked" });
+    const isSettled = queue.isSettled(doubt);
+    if (isSettled) Object.assign(tick, { textContent: "✓", role: "img", ariaLabel: "checked" });
     const attributes = {
       id: `doubt-${index}`,
       role: "option",
@@ -92,7 +92,7 @@ export class QueueView {
       element("span", { class: "time" }, timeOf(run[0])),
       element("span", { class: "label" }, words),
       ...stakeLabel(run),
-      element("small", {}, verdictOn(transcript, run).short),
+      element("small", {}, isSettled ? "" : verdictOn(transcript, run).short),
     );
   }
 }

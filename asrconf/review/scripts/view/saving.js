@@ -13,7 +13,10 @@ export function keepWork(app) {
   document.addEventListener("visibilitychange", () => {
     // A hidden tab may miss storage events, and a phone may close it without notice.
     if (document.hidden) saveView(app);
-    else app.perform(() => store.refresh());
+    else {
+      store.takeDraft();
+      app.perform(() => store.refresh());
+    }
   });
   addEventListener("pagehide", () => {
     editor.saveDraft();
@@ -26,10 +29,10 @@ export function keepWork(app) {
 }
 
 /**
- * Brings back the threshold, the order, the speed and the place of the last visit.
+ * Brings back the threshold, the order, the speed the place and the typing of the last visit.
  * @param {App} app
  */
-export function restoreView({ editor, store, player }) {
+export function restoreView({ editor, store, player, card }) {
   const { threshold, order, speed, autoplay, letterKeys, slot, isInQueue } = store.readSettings();
   const known = typeof threshold === "number" ? threshold : editor.queue.threshold;
   editor.arrange(known, order === "time" ? order : "meaning");
@@ -38,6 +41,11 @@ export function restoreView({ editor, store, player }) {
     editor.pick(place);
     editor.isInQueue = isInQueue === true;
     editor.resume();
+  }
+  const draft = store.takeDraft();
+  if (typeof draft.text === "string") {
+    editor.select(editor.transcript.slots.filter(({ id }) => draft.slots.includes(id)));
+    card.type(draft.text);
   }
   const speeds = find("#speed", HTMLSelectElement);
   speeds.value = [...speeds.options].some(({ value }) => value === speed) ? speed : "1";
@@ -49,6 +57,7 @@ export function restoreView({ editor, store, player }) {
 /** @param {App} app */
 function saveView({ editor, store }) {
   store.saveHistory();
+  store.saveDraft({ text: editor.draft, slots: editor.run.map(({ id }) => id) });
   store.saveSettings({
     threshold: editor.queue.threshold,
     order: editor.queue.order,

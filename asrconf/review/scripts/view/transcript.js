@@ -53,6 +53,16 @@ export class TranscriptView {
     return span && this.#slotOf(span);
   }
 
+  /** The slots that the pointer was dragged over, if they are of one line. */
+  dragged() {
+    const selection = getSelection();
+    if (!selection || selection.isCollapsed) return [];
+    const spans = [...this.root.querySelectorAll(".slot")];
+    const touched = spans.filter((span) => selection.containsNode(span, true));
+    const run = touched.map((span) => this.#slotOf(span));
+    return run.every(({ line }) => line === run[0].line) ? run : [];
+  }
+
   /** @param {Slot} slot */
   directionAt(slot) {
     const paragraph = this.paragraphs.findLast(({ slots }) => slots[0].id <= slot.id);
@@ -110,7 +120,8 @@ export class TranscriptView {
   /** @param {Paragraph} paragraph */
   #full({ slots, recording, speaker }) {
     const { line } = slots[0];
-    const paragraph = element("div", { class: "paragraph" });
+    const dir = directionOf(textsOf(slots).join(""));
+    const paragraph = element("div", { class: "paragraph", dir });
     paragraph.append(element("span", { class: "time" }, timeOf(slots[0])));
     if (speaker) {
       // S renames by keyboard, so that Tab need not pass through every turn.
@@ -130,7 +141,7 @@ export class TranscriptView {
   /** @param {Slot[]} slots */
   #words(slots) {
     const texts = textsOf(slots);
-    const words = element("p", { class: "words", dir: directionOf(texts.join("")) });
+    const words = element("p", { class: "words" });
     words.lang = slots[0].line.record.language ?? "";
     slots.forEach((slot, index) => {
       const isBreak = index > 0 && LINE_BREAK.test(slot.space ?? "");

@@ -4,6 +4,7 @@
 /** @import { Player } from "./player.js" */
 
 import { lastOf } from "../state/transcript.js";
+import { directionOf } from "../text/words.js";
 import { Canvas } from "./canvas.js";
 
 const PEAKS_PER_SECOND = 50; // as in asrconf/review/tracks.py
@@ -69,11 +70,13 @@ export class Waveform extends Canvas {
 
     pen.fillStyle = colours.soft;
     pen.font = "11px system-ui, sans-serif";
+    pen.textAlign = "left";
     let free = -Infinity;
     for (const slot of player.timeline.between(this.track, this.#start, this.#start + seconds)) {
       const [text, left] = [editor.transcript.textOf(slot), x(slot.span?.[0] ?? 0)];
       // A label that would cover the last one is moved a little, or else left out.
       if (!text || free - left > LABEL_SHIFT_PIXELS) continue;
+      pen.direction = directionOf(text);
       pen.fillText(text, Math.max(left, free), height - 3);
       free = Math.max(left, free) + pen.measureText(text).width + 4;
     }
