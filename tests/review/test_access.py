@@ -69,6 +69,17 @@ def test_a_long_transcript_is_all_there_and_the_strip_finds_its_way(show):
     expect(tab.page.locator("#queue [aria-selected=true]")).to_be_in_viewport()
     assert tab.page.locator("#queue [role=option]").count() < 40
 
+    for pane in ("#transcript", "#queue"):
+        tab.page.eval_on_selector(pane, "pane => { pane.scrollTop = 0 }")
+        expect(tab.page.locator(pane).get_by_text("w1x3", exact=True)).to_be_in_viewport()
+    # A narrow window goes down the queue while the transcript is hidden.
+    tab.page.set_viewport_size({"width": 360, "height": 720})
+    tab.click("Queue")
+    tab.press(*["ArrowDown"] * 5)
+    expect(tab.page.locator("#queue [aria-selected=true]")).to_be_in_viewport()
+    tab.click("Transcript")
+    expect(tab.word(tab.selection)).to_be_in_viewport()
+
 
 def test_right_to_left_text(show, tmp_path):
     content = "iPhone هو هاتف جديد جدا.\n"

@@ -68,6 +68,15 @@ test("expected errors count words, gaps and changes until each is checked", () =
   );
 });
 
+test("checking a word outside the queue lowers the errors that the queue would leave", () => {
+  const editor = editorOf([word("a", 0.25), word("b", 0.5), word("c", 0.75)]);
+  select(editor, "b");
+  editor.confirm();
+  deepEqual(editor.queue.expectedErrors(), { all: 1, unqueued: 0.25 });
+  editor.undo();
+  deepEqual(editor.queue.expectedErrors(), { all: 1.5, unqueued: 0.75 });
+});
+
 test("the slider starts where a budget's flags end", () => {
   const line = [word("a", 0.1), word("b", 0.7), word("c", 0.9)];
   equal(editorOf(line).queue.shownThreshold(), 0.4);

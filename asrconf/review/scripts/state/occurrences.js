@@ -16,16 +16,16 @@ export function occurrencesOf(transcript, run) {
   /** @type {Slot[][]} */
   const found = [];
   if (run.some((slot) => !slot.bare)) return found;
-  const { slots } = transcript;
-  for (let id = 0; id + run.length <= slots.length; id++) {
-    if (slots[id].bare !== run[0].bare) continue;
-    const other = slots.slice(id, id + run.length);
+  let free = 0;
+  for (const { id } of transcript.concordance.get(run[0].bare) ?? []) {
+    const other = transcript.slots.slice(id, id + run.length);
+    if (id < free || other.length < run.length) continue;
     const isSame = other.every(
       (slot, i) => slot.bare === run[i].bare && slot.line === other[0].line,
     );
     if (!isSame || other.some((slot) => run.includes(slot) || transcript.isChecked(slot))) continue;
     found.push(other);
-    id += run.length - 1;
+    free = id + run.length;
   }
   return found;
 }

@@ -32,6 +32,8 @@ export class Queue {
   /** @type {(Doubt | undefined)[]} By slot. */
   #doubtOf = [];
   #thresholdOfFlags;
+  /** The errors expected outside the queue, before anything is checked. */
+  #unqueued = 0;
 
   /** @param {Transcript} transcript */
   constructor(transcript) {
@@ -65,6 +67,7 @@ export class Queue {
     for (const doubt of this.doubts) {
       for (const slot of doubt.run) this.#doubtOf[slot.id] = doubt;
     }
+    this.#unqueued = this.#errorsOutside(this.transcript.slots);
   }
 
   /** @param {Slot} slot */
@@ -94,18 +97,28 @@ export class Queue {
 
   /** How many errors are expected in what nobody has checked: in all, and outside the queue. */
   expectedErrors() {
-    let [all, unqueued] = [0, 0];
+    const { slots, edits } = this.transcript;
+    const checked = [...edits.all].flatMap(
+      ([key, edit]) => (edit.checked && slots[Number(key)]) || [],
+    );
+    const unqueued = Math.max(this.#unqueued - this.#errorsOutside(checked), 0);
+    let all = unqueued;
     for (const doubt of this.doubts) {
       const open = doubt.run.filter((slot) => !this.transcript.isChecked(slot));
       const isChange = doubt.run[0].change !== undefined;
       if (isChange && open.length) all += 1 - doubt.confidence;
       else for (const { word, gap } of open) all += gap?.probability ?? 1 - (word?.confidence ?? 1);
     }
-    for (const slot of this.transcript.slots) {
-      if (this.doubtAt(slot) || this.transcript.isChecked(slot)) continue;
-      unqueued += 1 - (slot.word?.confidence ?? 1);
-    }
-    return { all: all + unqueued, unqueued };
+    return { all, unqueued };
+  }
+
+  /**
+   * The errors expected in those of these slots that are not queued.
+   * @param {Slot[]} slots
+   */
+  #errorsOutside(slots) {
+    const outside = slots.filter((slot) => !this.doubtAt(slot));
+    return outside.reduce((sum, { word }) => sum + 1 - (word?.confidence ?? 1), 0);
   }
 
   /** @param {Slot} slot */

@@ -31,6 +31,11 @@ export class Transcript {
     /** @type {Slot[]} */
     this.slots = [];
     this.lines = content.lines.map((line) => this.#addLine(line));
+    /** @type {Map<string, Slot[]>} The slots that began with each bare word. */
+    this.concordance = new Map();
+    for (const slot of this.slots) {
+      if (!this.concordance.get(slot.bare)?.push(slot)) this.concordance.set(slot.bare, [slot]);
+    }
     this.isCalibrated = this.lines.every(({ record }) => record.calibrated);
     this.isFolder = this.lines.some((line) => line.recording !== this.lines[0].recording);
   }

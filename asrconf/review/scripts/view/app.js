@@ -70,9 +70,11 @@ export class App {
     drawStatus(this.editor);
     find("#unsaved", HTMLElement).hidden = !this.store.unsaved.size;
     this.card.draw();
-    this.text.draw();
-    this.list.draw();
     this.#onStrip = undefined;
+    // These measure the page, which costs a layout after each change, so they come last.
+    this.list.draw();
+    this.text.draw();
+    this.card.reveal();
     this.#drawPlayer();
   }
 

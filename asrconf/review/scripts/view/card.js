@@ -38,6 +38,13 @@ export class Card {
     this.#announce(choices);
   }
 
+  /** Scrolls a long passage to its selected words. */
+  reveal() {
+    const [passage, mark] = [find("#passage", HTMLElement), find("#passage mark", HTMLElement)];
+    const isCut = mark.offsetTop + mark.offsetHeight > passage.clientHeight;
+    passage.scrollTop = isCut ? mark.offsetTop : 0;
+  }
+
   /** Draws what depends on the text in the field. */
   drawDraft() {
     const { editor, every } = this;
@@ -115,8 +122,6 @@ export class Card {
     passage.replaceChildren(...spaced([before, mark, after]));
     passage.dir = directionOf(passage.textContent ?? "");
     passage.lang = run[0].line.record.language ?? "";
-    passage.scrollTop =
-      mark.offsetTop + mark.offsetHeight > passage.clientHeight ? mark.offsetTop : 0;
     return passage.dir;
   }
 

@@ -45,3 +45,7 @@ export function download(name, content) {
   element("a", { href: url, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(url), 60_000);
 }
+
+export function remPixels() {
+  return Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+}

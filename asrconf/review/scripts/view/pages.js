@@ -3,9 +3,12 @@
 // Each other page is a box of about its height that holds its plain text, so that a screen reader
 // and the browser's own search still reach all of it.
 
-import { element } from "./dom.js";
+import { element, remPixels } from "./dom.js";
 
-const SPARE_PIXELS = 100;
+// Pages that stay drawn on either side of the view.
+const SPARE = 2;
+// The browser skips a whole group that has not changed, when it lays out and paints.
+const PAGES_PER_GROUP = 25;
 
 /**
  * @typedef {object} Painter
@@ -17,6 +20,7 @@ const SPARE_PIXELS = 100;
 export class Pages {
   /** @type {Set<number>} */
   #drawn = new Set();
+  #viewRems = 0;
 
   /**
    * @param {HTMLElement} root the element that scrolls
@@ -30,7 +34,9 @@ export class Pages {
       const style = `height: ${painter.rems(page)}rem`;
       return element("div", { class: "plain", style }, painter.plain(page));
     });
-    for (const box of this.boxes) root.append(box);
+    for (let first = 0; first < count; first += PAGES_PER_GROUP) {
+      root.append(element("div", {}, ...this.boxes.slice(first, first + PAGES_PER_GROUP)));
+    }
     root.addEventListener("scroll", () => this.#fillView(this.#topPage()), { passive: true });
   }
 
@@ -45,7 +51,9 @@ export class Pages {
    * @param {() => Element | undefined} target
    */
   reveal(page, target) {
-    this.#draw(page);
+    // A narrow window may be showing the queue instead.
+    if (!this.root.clientHeight) return;
+    if (!this.#drawn.has(page)) this.#jumpTo(page);
     const shown = target();
     if (shown && !this.isInView(shown, 0.1)) {
       const view = this.root.getBoundingClientRect();
@@ -65,35 +73,63 @@ export class Pages {
   }
 
   /**
+   * Swaps the drawn pages for those that should fill the view around this one. Drawing them at once
+   * spares the browser a layout for each.
+   * @param {number} page
+   */
+  #jumpTo(page) {
+    this.#erase([...this.#drawn]);
+    this.#draw(page);
+    const third = this.#viewRems / 3;
+    for (const step of [-1, 1]) {
+      let room = (step < 0 ? third : 2 * third) - this.painter.rems(page) / 2;
+      for (let next = page + step; room > 0 && this.boxes[next]; next += step) {
+        this.#draw(next);
+        room -= this.painter.rems(next);
+      }
+    }
+  }
+
+  /**
    * Draws the pages in view and no others, while one of them stays where it is on the screen.
    * @param {number} anchor
    */
   #fillView(anchor) {
     const { root, boxes } = this;
-    // A narrow window may be showing the queue instead.
-    if (!root.clientHeight) return;
-    const offset = boxes[anchor].offsetTop - root.scrollTop;
+    const height = root.clientHeight;
+    if (!height) return;
+    this.#viewRems = height / remPixels();
+    const offset = this.#topOf(anchor);
     let [first, last] = [anchor, anchor];
     this.#draw(anchor);
     /** @param {number} page */
-    const topOf = (page) => boxes[page].offsetTop - boxes[anchor].offsetTop + offset;
-    while (first > 0 && topOf(first) > -SPARE_PIXELS) this.#draw(--first);
-    while (last + 1 < boxes.length && topOf(last + 1) < root.clientHeight + SPARE_PIXELS) {
-      this.#draw(++last);
-    }
-    const scrollTop = boxes[anchor].offsetTop - offset;
-    if (Math.abs(scrollTop - root.scrollTop) >= 1) root.scrollTop = scrollTop;
-    this.#erase([...this.#drawn].filter((page) => page < first || page > last));
+    const topOf = (page) => this.#topOf(page) - this.#topOf(anchor) + offset;
+    while (first > 0 && topOf(first) > 0) this.#draw(--first);
+    while (last + 1 < boxes.length && topOf(last + 1) < height) this.#draw(++last);
+    const shift = this.#topOf(anchor) - offset;
+    if (Math.abs(shift) >= 1) root.scrollTop += shift;
+    const isFar = (/** @type {number} */ page) => page < first - SPARE || page > last + SPARE;
+    this.#erase([...this.#drawn].filter(isFar));
   }
 
   /** The page to hold still while scrolling: one that was drawn already, if any is in view. */
   #topPage() {
-    const { scrollTop, clientHeight } = this.root;
-    const first = this.boxes.findIndex((box) => box.offsetTop + box.offsetHeight > scrollTop);
-    const page = Math.max(first, 0);
-    const next = this.boxes[page + 1];
-    const isNextHeld = this.#drawn.has(page + 1) && next.offsetTop < scrollTop + clientHeight;
+    let [page, end] = [0, this.boxes.length];
+    while (end - page > 1) {
+      const middle = Math.floor((page + end) / 2);
+      if (this.#topOf(middle) <= 0) page = middle;
+      else end = middle;
+    }
+    const isNextHeld = this.#drawn.has(page + 1) && this.#topOf(page + 1) < this.root.clientHeight;
     return !this.#drawn.has(page) && isNextHeld ? page + 1 : page;
+  }
+
+  /**
+   * How far below the top of the view a page begins.
+   * @param {number} page
+   */
+  #topOf(page) {
+    return this.boxes[page].getBoundingClientRect().top - this.root.getBoundingClientRect().top;
   }
 
   /** @param {number} page */

@@ -4,7 +4,7 @@
 /** @import { Doubt } from "../state/queue.js" */
 
 import { directionOf } from "../text/words.js";
-import { element, find, targetOf } from "./dom.js";
+import { element, find, remPixels, targetOf } from "./dom.js";
 import { corrections, stakeLabel, timeOf, verdictOn } from "./phrases.js";
 
 const ROW_REMS = 2; // as in page.css
@@ -14,12 +14,21 @@ export class QueueView {
   root = find("#queue", HTMLElement);
   /** @type {Doubt | null} */
   #current = null;
+  // Asking the browser for these at each key would make it lay the page out once more.
+  #rowHeight = ROW_REMS * remPixels();
+  #height = 0;
+  #top = 0;
 
   /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
-    this.root.addEventListener("scroll", () => this.#drawRows(), { passive: true });
-    new ResizeObserver(() => this.#reveal()).observe(this.root);
+    this.root.addEventListener("scroll", () => this.#followScroll(), { passive: true });
+    new ResizeObserver(() => {
+      this.#rowHeight = ROW_REMS * remPixels();
+      this.#height = this.root.clientHeight;
+      this.#top = this.root.scrollTop;
+      this.#reveal();
+    }).observe(this.root);
   }
 
   /**
@@ -41,22 +50,31 @@ export class QueueView {
 
   /** Scrolls to the current doubt, with the next one in view too. */
   #reveal() {
-    const { root, editor } = this;
-    this.#current = editor.doubt;
-    if (editor.doubt) {
-      const top = editor.queue.doubts.indexOf(editor.doubt) * rowHeight();
-      root.scrollTop = Math.min(
-        Math.max(root.scrollTop, top + 2 * rowHeight() - root.clientHeight),
-        top,
-      );
+    const { doubt, queue } = this.editor;
+    const earlier = this.#top;
+    this.#current = doubt;
+    if (doubt) {
+      const top = queue.doubts.indexOf(doubt) * this.#rowHeight;
+      this.#top = Math.min(Math.max(earlier, top + 2 * this.#rowHeight - this.#height), top);
     }
+    this.#drawRows();
+    if (this.#top === earlier) return;
+    this.root.scrollTop = this.#top;
+    // The list may end before that.
+    this.#followScroll();
+  }
+
+  #followScroll() {
+    const { scrollTop } = this.root;
+    if (scrollTop === this.#top) return;
+    this.#top = scrollTop;
     this.#drawRows();
   }
 
   #drawRows() {
     const { root, editor } = this;
-    const first = Math.max(Math.floor(root.scrollTop / rowHeight()) - SPARE_ROWS, 0);
-    const end = Math.ceil((root.scrollTop + root.clientHeight) / rowHeight()) + SPARE_ROWS;
+    const first = Math.max(Math.floor(this.#top / this.#rowHeight) - SPARE_ROWS, 0);
+    const end = Math.ceil((this.#top + this.#height) / this.#rowHeight) + SPARE_ROWS;
     const shown = editor.queue.doubts.slice(first, end);
     root.replaceChildren(...shown.map((doubt, offset) => this.#row(doubt, first + offset)));
     const current = root.querySelector("[aria-selected=true]");
@@ -95,8 +113,4 @@ export class QueueView {
       element("small", {}, isSettled ? "" : verdictOn(transcript, run).short),
     );
   }
-}
-
-function rowHeight() {
-  return ROW_REMS * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 }

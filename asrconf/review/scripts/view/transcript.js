@@ -71,13 +71,13 @@ export class TranscriptView {
 
   draw() {
     const { queue, run } = this.editor;
-    const isMoved = this.#selected !== run;
+    const earlier = this.#selected;
     this.#selected = run;
-    if (isMoved || this.queued !== queue.doubts) {
-      for (const span of this.root.querySelectorAll(".slot")) this.#mark(span);
-    }
+    const moved = [...earlier, ...run].flatMap((slot) => this.#spanOf(slot) ?? []);
+    const stale = this.queued === queue.doubts ? moved : this.root.querySelectorAll(".slot");
+    for (const span of stale) this.#mark(span);
     this.queued = queue.doubts;
-    if (isMoved) this.reveal(run[0]);
+    if (earlier !== run) this.reveal(run[0]);
   }
 
   /**
