@@ -11,6 +11,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from asrconf.research.matrix.tables import markdown_table
 
 OPENINGS = 3
+PATIENCE_MILLISECONDS = 180_000
 # What is timed, after the keys that lead up to it. Escape follows.
 KEYS = {
     "next doubt": ([], ["ArrowDown"] * 20),
@@ -35,6 +36,7 @@ window.opened = new Promise((resolve) => {
 def opened(browser: Browser, path: Path) -> tuple[Page, float]:
     """The page in a fresh profile, and the seconds until all of it was read and drawn."""
     page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.set_default_timeout(PATIENCE_MILLISECONDS)
     page.add_init_script(STOPWATCH)
     page.goto(path.absolute().as_uri())
     seconds = page.evaluate("window.opened") / 1000
