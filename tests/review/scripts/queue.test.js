@@ -37,6 +37,12 @@ test("the threshold moves both ways, and decisions outlive it", () => {
   equal(editor.queue.isSettled(editor.queue.doubts[0]), true);
 });
 
+test("a higher threshold goes first to the doubts that change the meaning", () => {
+  const editor = editorOf([word("so", 0.1), "it is", { ...word("not", 0.5), stake: "negation" }]);
+  editor.arrange(0.6, "meaning");
+  equal(editor.text, "not");
+});
+
 test("a decision moves on from the queue, but not from a word that was picked", () => {
   const editor = mixed();
   editor.confirm();
@@ -60,6 +66,15 @@ test("expected errors count words, gaps and changes until each is checked", () =
     seen,
     ["1.55", "0.80", "0.30", "0.20"].map((all) => [all, "0.20"]),
   );
+});
+
+test("checking a word outside the queue lowers the errors that the queue would leave", () => {
+  const editor = editorOf([word("a", 0.25), word("b", 0.5), word("c", 0.75)]);
+  select(editor, "b");
+  editor.confirm();
+  deepEqual(editor.queue.expectedErrors(), { all: 1, unqueued: 0.25 });
+  editor.undo();
+  deepEqual(editor.queue.expectedErrors(), { all: 1.5, unqueued: 0.75 });
 });
 
 test("the slider starts where a budget's flags end", () => {
