@@ -7,15 +7,18 @@
 # shellcheck source=recipes/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 conf=$(dirname "${BASH_SOURCE[0]}")/conf
-extra_options="--ladder --config --models --import --bottleneck --processes"
-ladder="" config="" models="" import="" bottleneck=0.5 processes=1
+extra_options="--ladder --depths --config --models --import --presets --bottleneck --processes"
+ladder="" depths="4 8 12 24" config="" models="" import="" presets="" bottleneck=0.5 processes=1
+timing=1
 shared_help="
   --out DIR           default: exp/<recipe>-<ladder>
   --ladder NAME       scratch: train 4, 8, 12 and 24 layers; pretrained: Whisper and wav2vec2
+  --depths '4 8'      other layers for the scratch ladder, from shallow to deep
   --config YAML       for training; see recipes/conf
   --processes N       train with torchrun, on N processes or GPUs
   --models 'A B'      more scorers, or with --ladder none the only ones: names or folders
   --import DIR        other engines' transcripts: each NAME.jsonl lists the test audio
+  --presets 'A B'     the presets that get a row, or none. Default: default best; with --quick none
   --bottleneck 0.5    the autoencoders' width, as a share of the states'
   --stage N           start at: 1 prepare, 2 train, 3 transcribe, 4 fit, 5 score, 6 matrix,
                       and in some recipes 7, further tables
@@ -30,13 +33,15 @@ list_split() {
   asrconf prepare "${@:2}" ${quick:+--limit "$limit"} -o "$out/$folder/$name.jsonl"
 }
 
-# Sets `rungs`, from shallow to deep, and `scorers`.
+# Sets `rungs`, from shallow to deep, `scorers` and their `transcripts` in $out. $1 becomes
+# `trained`: the folder of the training list, the models, their fitted measures and their cache.
 choose_models() {
-  local more
+  local depth model more
+  trained=$1 rungs=() transcripts=()
   case $ladder in
-    scratch) rungs=("$out"/models/layers-{4,8,12,24}) ;;
+    scratch) for depth in $depths; do rungs+=("$trained/models/layers-$depth"); done ;;
     pretrained) rungs=(openai/whisper-{tiny,base,small}) ;;
-    none) rungs=() ;;
+    none) ;;
     *) die "--ladder is scratch, pretrained or none" ;;
   esac
   [[ $ladder$quick != pretrained1 ]] || rungs=(openai/whisper-{tiny,base})
@@ -44,65 +49,96 @@ choose_models() {
   scorers=("${rungs[@]}" "${more[@]%/}")
   [[ $ladder != pretrained ]] || scorers+=(facebook/wav2vec2-base-960h)
   ((${#scorers[@]})) || die "--ladder none needs --models"
+  for model in "${scorers[@]}"; do transcripts+=("$out/transcripts/${model##*/}.jsonl"); done
+  [[ ! $import ]] || transcripts+=("$import"/*.jsonl)
 }
 
-train_ladder() {
-  local model launch=(asrconf)
+# Trains the model whose folder $1 ends in its depth. The rest goes to `asrconf train`.
+train_model() {
+  local launch=(asrconf)
   ((processes == 1)) || launch=(torchrun --standalone --nproc-per-node "$processes" -m asrconf)
-  for model in "${rungs[@]}"; do
-    step "${launch[@]}" train "$out/lists/train.jsonl" --config "$config" \
-      --depth "${model##*-}" --restart -o "$model"
-  done
+  step "${launch[@]}" train "$trained/lists/train.jsonl" --config "$config" \
+    --depth "${1##*-}" "${@:2}" --restart -o "$1"
 }
 
+# Fits the measures of model $1 into folder $2. The rest goes to `asrconf fit`.
+fit_model() {
+  step asrconf fit "$trained/lists/train.jsonl" --scorer "$1" --bottleneck "$bottleneck" "${@:3}" \
+    --cache "$trained/cache" -o "$2"
+}
+
+# Scores all `transcripts` into folder $1. The rest goes to `asrconf score`.
 score_all() {
-  local model=$1 file arguments=()
-  for file in "${transcripts[@]}"; do
-    arguments+=("$file" -o "$out/scored/${model##*/}/${file##*/}")
-  done
+  local file arguments=()
+  for file in "${transcripts[@]}"; do arguments+=("$file" -o "$1/${file##*/}"); done
   # One call a scorer, so that it encodes each utterance once for all generators.
-  step asrconf score "${arguments[@]}" --scorer "$model" --fitted "$out/fitted/${model##*/}" \
-    --cache "$out/cache"
+  step asrconf score "${arguments[@]}" "${@:2}" --cache "$trained/cache"
 }
 
-# $1 is the recipe's name, $2 its usual ladder and $3 its usual config.
-run_matrix() {
-  local model file rungs scorers transcripts=() arguments=()
+# Fills in the options' defaults. $1 is the recipe's name, $2 its usual ladder and $3 its config.
+configure() {
   ladder=${ladder:-$2}
   out=${out:-exp/$1-$ladder${quick:+-quick}}
   [[ $config || ! $quick ]] || config=$conf/quick.yaml
   config=${config:-$conf/$3.yaml}
-  choose_models
-  for model in "${scorers[@]}"; do transcripts+=("$out/transcripts/${model##*/}.jsonl"); done
-  [[ ! $import ]] || transcripts+=("$import"/*.jsonl)
+  [[ $presets || ! $quick ]] || presets=none
+  presets=${presets:-default best}
+  [[ $presets != none ]] || presets=""
+  [[ $depths =~ ^[0-9]+(\ [0-9]+)*$ ]] || die "--depths takes numbers, such as '4 8'"
+  choose_models "$out"
+}
 
-  if stage 1 prepare; then
-    prepare_data
-    cat "$out"/subsets/*.jsonl >"$out/lists/tests.jsonl"
-  fi
-  if stage 2 train && [[ $ladder == scratch ]]; then train_ladder; fi
+# Stages 3 to 5, on the test speech that $out/lists/tests.jsonl lists.
+run_models() {
+  local model
   if stage 3 transcribe; then
     for model in "${scorers[@]}"; do
-      step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --cache "$out/cache" \
+      step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --cache "$trained/cache" \
         -o "$out/transcripts/${model##*/}.jsonl"
     done
   fi
   if stage 4 fit; then
-    for model in "${scorers[@]}"; do
-      step asrconf fit "$out/lists/train.jsonl" --scorer "$model" --bottleneck "$bottleneck" \
-        --cache "$out/cache" -o "$out/fitted/${model##*/}"
-    done
+    for model in "${scorers[@]}"; do fit_model "$model" "$trained/fitted/${model##*/}"; done
   fi
   if stage 5 score; then
-    for model in "${scorers[@]}"; do score_all "$model"; done
-  fi
-  if stage 6 matrix; then
     for model in "${scorers[@]}"; do
-      for file in "${transcripts[@]}"; do arguments+=("$out/scored/${model##*/}/${file##*/}"); done
+      score_all "$out/scored/${model##*/}" --scorer "$model" --fitted "$trained/fitted/${model##*/}"
     done
-    for file in "$out"/subsets/*.jsonl; do arguments+=(--reference "$file"); done
-    asrconf matrix "${arguments[@]}" --ladder "$(IFS=, && echo "${rungs[*]##*/}")" \
-      ${quick:+--resamples 50} -o "$out"
-    cp "$out/matrix.md" "$out/RESULTS.md"
   fi
+}
+
+# Stage 6: the presets' rows and the tables. Arguments go to `asrconf matrix`.
+make_matrix() {
+  local model file preset arguments=()
+  for model in "${scorers[@]}"; do
+    for file in "${transcripts[@]}"; do arguments+=("$out/scored/${model##*/}/${file##*/}"); done
+  done
+  for file in "$out"/subsets/*.jsonl; do arguments+=(--reference "$file"); done
+  for preset in $presets; do
+    # A preset's models are a large download, whose failure should not cost the ladder's tables.
+    if score_all "$out/presets/$preset" --preset "$preset"; then
+      arguments+=(--preset "$preset" "$out/presets/$preset")
+    else
+      echo "The preset $preset failed, and gets no row" >&2
+    fi
+  done
+  timed "$out/matrix" - asrconf matrix "${arguments[@]}" "$@" \
+    --ladder "$(IFS=, && echo "${rungs[*]##*/}")" ${quick:+--resamples 50} -o "$out"
+  cp "$out/matrix.md" "$out/RESULTS.md"
+}
+
+# All stages. It takes what `configure` takes.
+run_matrix() {
+  local model
+  configure "$@"
+  if stage 1 prepare; then
+    prepare_data
+    cat "$out"/subsets/*.jsonl >"$out/lists/tests.jsonl"
+  fi
+  if stage 2 train && [[ $ladder == scratch ]]; then
+    for model in "${rungs[@]}"; do train_model "$model"; done
+  fi
+  run_models
+  # shellcheck disable=SC2119  # it has no further arguments
+  if stage 6 matrix; then make_matrix; fi
 }

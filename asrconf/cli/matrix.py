@@ -5,15 +5,20 @@ from pathlib import Path
 
 import click
 
+from asrconf.calibration import presets
 from asrconf.calibration.calibrator import calibrate
-from asrconf.calibration.presets import for_stored_scores
+from asrconf.calibration.recordings import calibrate_all
 from asrconf.cli import options
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.files import check_outputs, write_whole
 from asrconf.io.inputs import read_corpus
+from asrconf.transcript import Utterance, scorers_of
 
-OUTPUTS = ("matrix.json", "matrix.csv", "matrix.md", "matrix.tex", "matrix.png", "curves.png")
+OUTPUTS = (
+    *(f"matrix.{suffix}" for suffix in ("json", "csv", "md", "tex")),
+    *(f"{plot}.{suffix}" for plot in ("matrix", "curves") for suffix in ("png", "pdf", "svg")),
+)
 
 
 @click.command(short_help="Tabulate how well each scorer finds each generator's errors.")
@@ -37,10 +42,26 @@ OUTPUTS = ("matrix.json", "matrix.csv", "matrix.md", "matrix.tex", "matrix.png",
     "--calibrator", type=options.PATH, metavar="FILE", help="Add a row for its confidences."
 )
 @click.option(
+    "--preset",
+    "preset_folders",
+    type=(click.Choice(list(presets.PRESETS)), options.PATH),
+    multiple=True,
+    metavar="NAME DIR",
+    help="Add a row for a preset. DIR has what score --preset NAME made of each generator's file.",
+)
+@click.option(
     "--pseudo",
     type=options.PATH,
     metavar="FILE",
     help="Another engine's output, on which to choose thresholds without the references.",
+)
+@click.option(
+    "--resample",
+    "resampled",
+    type=click.Choice(["utterances", "speakers"]),
+    default="utterances",
+    show_default=True,
+    help="What the intervals' bootstrap draws.",
 )
 @click.option("--resamples", type=click.IntRange(min=1), default=1000, show_default=True)
 def matrix(
@@ -49,37 +70,61 @@ def matrix(
     output: Path,
     ladder: str,
     calibrator: Path | None,
+    preset_folders: tuple[tuple[str, Path], ...],
     pseudo: Path | None,
+    resampled: str,
     resamples: int,
 ) -> None:
     """Tabulate how well each scorer finds each generator's errors.
 
     Each SCORED file, from `asrconf score`, is named after its generator. Files of one name hold
-    different scorers' scores, and are merged. No model is loaded.
+    different scorers' scores, and are merged, as are those of different folds. No model is loaded.
     """
-    check_outputs([output / name for name in OUTPUTS], [*scored, *references, calibrator, pseudo])
-    from asrconf.research.matrix import claims, plots, tables, translation_claims
-    from asrconf.research.matrix.cells import cells, combine, with_fusion
+    named = {path.stem: path.name for path in scored}
+    by_preset = [
+        (name, folder / file) for name, folder in preset_folders for file in named.values()
+    ]
+    inputs = [*scored, *references, calibrator, pseudo, *(path for _, path in by_preset)]
+    check_outputs([output / name for name in OUTPUTS], inputs)
+    from asrconf.research.matrix import claims, latex, plots, provenance, tables, translation_claims
+    from asrconf.research.matrix.cells import (
+        ENGINE,
+        PRESET,
+        cells,
+        combine,
+        preset_scores,
+        with_fusion,
+    )
 
     files = defaultdict(list)
     for path in scored:
         files[path.stem].append((str(path), formats.read(path)))
+    models = scorers_of(each for parts in files.values() for _, own in parts for each in own)
+    for name, path in by_preset:
+        judged = _judged_by_preset(name, path)
+        models += scorers_of(judged)
+        files[path.stem].append((str(path), [preset_scores(each, name) for each in judged]))
     generators = {name: combine(parts) for name, parts in files.items()}
     if calibrator:
         for name, own in generators.items():
             names = {key for each in own for word in each.words or () for key in word.scores}
-            fitted = for_stored_scores(calibrator, names, Path(files[name][0][0]))
+            fitted = presets.for_stored_scores(calibrator, names, Path(files[name][0][0]))
             own[:] = (with_fusion(each, calibrate(each, fitted), "calibrated") for each in own)
     other = read_corpus(pseudo) if pseudo else []
     if len({path.stem for path in references}) < len(references):
         raise InputError("two --reference files have the same name; rename one")
+    subsets = {path.stem: _read_subset(path, resampled) for path in references}
     found = []
     for path in references:
-        if not (subset := list(cells(path.stem, read_corpus(path), generators, resamples, other))):
+        given = (subsets[path.stem], generators, resamples, other, resampled == "speakers")
+        subset = list(cells(path.stem, *given))
+        if all(cell.scorer in (ENGINE, PRESET) for cell in subset):
             raise InputError(
                 f"{path}: none of its ids has scores in {scored[0]} or the other files"
             )
         found += subset
+    # Those rows come last, so that the models' cells have the places that they always had.
+    found.sort(key=lambda cell: cell.scorer in (ENGINE, PRESET))
     rungs = [name for name in ladder.split(",") if name]
     both = {cell.scorer for cell in found} & generators.keys()
     if missing := [name for name in rungs if name not in both]:
@@ -88,14 +133,32 @@ def matrix(
         )
     records = [*map(tables.record, found)]
     verdicts = [*claims.verdicts(found, rungs), *translation_claims.verdicts(found)]
-    contents: list[str | bytes] = [
-        tables.as_json(records, verdicts),
-        tables.as_csv(records),
-        tables.as_markdown(records, verdicts),
-        tables.as_latex(records),
-        plots.heat_map(found),
-        plots.curves(found),
-    ]
-    for name, content in zip(OUTPUTS, contents, strict=True):
-        write_whole(output / name, [content])
+    origins = provenance.describe(models, subsets, resampled, resamples)
+    contents: dict[str, str | bytes] = {
+        "matrix.json": tables.as_json(records, verdicts, origins),
+        "matrix.csv": tables.as_csv(records),
+        "matrix.md": tables.as_markdown(records, verdicts, resampled),
+        "matrix.tex": latex.document(records, resampled),
+        **dict(plots.files(found)),
+    }
+    for name in OUTPUTS:
+        write_whole(output / name, [contents[name]])
     click.echo(output / "matrix.md")
+
+
+def _judged_by_preset(name: str, path: Path) -> list[Utterance]:
+    """A file that the preset scored, with the confidences that its calibrator gives."""
+    utterances, routes = formats.read(path), presets.PRESETS[name]
+    languages = {each.language or "en" for each in utterances if scorers_of([each])}
+    expected = {model for code in languages for model in routes.scorers(code, is_generated=False)}
+    if not expected or {*scorers_of(utterances)} != expected:
+        raise InputError(f"{path}: was not made by asrconf score --preset {name}")
+    return calibrate_all(utterances, presets.choose(name, (), None)[1])
+
+
+def _read_subset(path: Path, resampled: str) -> list[Utterance]:
+    utterances = read_corpus(path)
+    for each in utterances:
+        if resampled == "speakers" and not each.speaker:
+            raise InputError(f"{path}: {each.id} names no speaker, which --resample speakers needs")
+    return utterances

@@ -86,6 +86,17 @@ def transcribe(
     help="For translation: also fit an internal alignment of this size. May be repeated.",
 )
 @click.option("--states", type=click.IntRange(min=1), metavar="N", help="Use only the first N.")
+@click.option(
+    "--random-start",
+    is_flag=True,
+    help="Start the autoencoders from random weights, not from the principal components.",
+)
+@click.option(
+    "--epochs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Train the autoencoders on every state N times. Default: at most 3,000 random batches.",
+)
 @options.cache
 @options.device
 @options.float32
@@ -97,6 +108,8 @@ def fit(
     bottlenecks: tuple[float, ...],
     aligners: tuple[int, ...],
     states: int | None,
+    random_start: bool,
+    epochs: int | None,
     cache: Path | None,
     device: str,
     float32: bool,
@@ -106,9 +119,10 @@ def fit(
     references = read_corpus(source)
     check_outputs([output / "measures.json"], [source])
     with extra("research"):
+        from asrconf.research.fitting.autoencoder import Training
         from asrconf.research.fitting.fit import Sizes, fit_measures
 
-    sizes = Sizes(bottlenecks, aligners)
+    sizes = Sizes(bottlenecks, aligners, Training(random_start, epochs))
     scorer = Job((name,), device, float32, cache, allow_commands).scorer
     with terminal.progress("Fitting") as progress:
         failed = fit_measures(scorer, references, output, sizes, states, progress)

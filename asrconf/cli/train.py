@@ -15,6 +15,13 @@ from asrconf.io.inputs import read_corpus
 @click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR")
 @click.option("--depth", type=int, help="Layers, in place of the config's.")
 @click.option("--seed", type=int, help="In place of the config's.")
+@click.option(
+    "--set",
+    "changes",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="In place of the config's, as in decoder_conf.num_blocks=8. May be repeated.",
+)
 @click.option("--restart", is_flag=True, help="Discard a run with other settings in DIR.")
 @options.device
 @options.allow_commands
@@ -24,6 +31,7 @@ def train(
     output: Path,
     depth: int | None,
     seed: int | None,
+    changes: tuple[str, ...],
     restart: bool,
     device: str,
     allow_commands: bool,
@@ -37,5 +45,5 @@ def train(
     with extra("research"):
         from asrconf.research.training import config, run
 
-    settings = config.read_config(path, depth=depth, seed=seed)
+    settings = config.read_config(path, changes, depth=depth, seed=seed)
     run.train(utterances, settings, path, output, device, restart, allow_commands)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 RESAMPLES = 1000
+BOOTSTRAP_SEED = 0
 # Large test sets have narrow intervals, so fewer resamples place them well enough.
 FEWEST_RESAMPLES = 200
 RESAMPLED_WORDS = 20_000_000
@@ -36,6 +37,7 @@ class Ranking:
     ) -> None:
         """Sort the words by confidence.
 
+        Words with one `utterance` number are resampled together, so a speaker's number serves too.
         Given a number of `utterances`, those without words are resampled too.
         """
         # Among equals the right words come first, so that ties do not favour us.
@@ -107,7 +109,7 @@ class Ranking:
         Seeded, so that two rankings of the same words draw the same utterances.
         """
         count = self.utterances
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(BOOTSTRAP_SEED)
         affordable = RESAMPLED_WORDS // max(len(self.wrong), 1)
         rounds = rounds or min(max(affordable, FEWEST_RESAMPLES), RESAMPLES)
         for _ in range(rounds if count > 1 else 0):

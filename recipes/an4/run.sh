@@ -2,21 +2,30 @@
 # The cross-model matrix on CMU's AN4, with 15 of its training speakers held out as a second subset.
 #
 #   --data DIR          AN4 as unpacked, with etc/ and wav/. Default: download it
+#   --folds N           train N ladders that test every speaker between them, also through a
+#                       synthetic telephone line, and pool them in <out>/folds-N
+#   --fold K            run only this fold, up to stage 5
+#   --jobs N            run so many folds side by side. Default: one a core
+#   --snr DB            the line's signal-to-noise ratio. Default: the first fold finds it
 set -euo pipefail
-# shellcheck source=recipes/matrix.sh
-. "$(dirname "$0")/../matrix.sh"
+here=$(dirname "$0")
+# shellcheck source=recipes/an4/folds.sh
+. "$here/folds.sh"
+extra_options+=" --folds --fold --jobs --snr"
 parse_options "$@"
 
-# ESPnet's copy of CMU's archive.
-url=https://huggingface.co/datasets/espnet/an4/resolve/main/an4_sphere.tar.gz
-
 prepare_data() {
-  local common=(--language en)
-  [[ $data ]] || common+=(--download "$url")
-  list_split train an4 "${data:-$out/download}" train "${common[@]}"
-  list_split held-out an4 "${data:-$out/download}" dev "${common[@]}"
-  list_split test an4 "${data:-$out/download}" test "${common[@]}"
+  choose_corpus "$out"
+  list_split train "${corpus[@]}" train
+  list_split held-out "${corpus[@]}" dev
+  list_split test "${corpus[@]}" test
 }
+
+if [[ $folds$fold$jobs$snr ]]; then
+  configure_folds
+  if [[ $fold ]]; then run_fold; else run_folds "$@"; fi
+  exit
+fi
 
 run_matrix an4 scratch small
 
@@ -27,5 +36,5 @@ if stage 7 decoders && [[ $ladder == scratch ]]; then
     step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --ctc-weight 0 \
       -o "$out/attention/${model##*/}.jsonl"
   done
-  python "$(dirname "$0")/decoders.py" "$out" | cat "$out/matrix.md" - >"$out/RESULTS.md"
+  python "$here/decoders.py" "$out" | cat "$out/matrix.md" - >"$out/RESULTS.md"
 fi

@@ -18,7 +18,11 @@ from asrconf.models.base import Model
 from asrconf.research.fitting import aligner, autoencoder
 from asrconf.research.fitting.states import States
 from asrconf.scoring.measuring import Traces
-from asrconf.scoring.scorer import Progress, Scorer
+from asrconf.scoring.plan import Segment
+from asrconf.scoring.scorer import Progress, Scorer, TraceCallback
+from asrconf.scoring.speech_plan import speech
+from asrconf.text.languages import primary_code
+from asrconf.text.normalising import readings
 from asrconf.transcript import Utterance
 
 # A larger corpus is thinned evenly, which bounds an index's memory.
@@ -31,6 +35,14 @@ log = logging.getLogger(__name__)
 class Sizes:
     bottlenecks: Sequence[float] = (0.5,)  # the first one's measures get the plain names
     aligners: Sequence[int] = ()
+    training: autoencoder.Training = autoencoder.USUAL
+
+
+class _Forcer(Scorer):
+    """A scorer that forces words without making its own transcript first."""
+
+    def _work(self, batch: list[Segment], on_traces: TraceCallback | None, generate: bool) -> int:
+        return super()._work(batch, on_traces, generate=False)
 
 
 def fit_measures(
@@ -50,6 +62,9 @@ def fit_measures(
         if not each.words:
             log.error("%s: has an empty transcript", each.id)
     failed = len(references) - len(usable)
+    # A joint search takes far longer than the fitting. Its transcript only chooses among readings.
+    if model.ctc_weight is not None and not any(map(_has_several_readings, usable)):
+        scorer = _Forcer(scorer.models, scorer.cache, scorer.allow_commands)
     with contextlib.ExitStack() as stack:
         kinds = ("decoder", "encoder", "sentence")
         states = {kind: stack.enter_context(contextlib.closing(States(limit))) for kind in kinds}
@@ -67,6 +82,12 @@ def fit_measures(
             raise InputError("no utterance has both a source and words to fit on")
         _fit_parts(model, states, sizes, folder)
     return failed
+
+
+def _has_several_readings(reference: Utterance) -> bool:
+    language = primary_code(reference.language or "en")
+    words = speech(reference.words or (), language)
+    return any(len(readings(word, language)) > 1 for word in words)
 
 
 def _states(traces: Traces) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -92,7 +113,7 @@ def _networks(states: Mapping[str, States], sizes: Sizes) -> Iterator[tuple[str,
     for number, share in enumerate(dict.fromkeys(sizes.bottlenecks)):
         for kind in ("decoder", "encoder"):
             size = f"-{share:.4f}".rstrip("0").rstrip(".") if number else ""
-            yield f"{kind}{size}.safetensors", autoencoder.fit(states[kind], share)
+            yield f"{kind}{size}.safetensors", autoencoder.fit(states[kind], share, sizes.training)
     for hidden in dict.fromkeys(sizes.aligners):
         network = aligner.fit(states["encoder"], states["decoder"], hidden)
         yield f"aligner-{hidden}.safetensors", network

@@ -37,9 +37,7 @@ class States:
             self.edges.append(self.count)
 
     def read(self, first: int, rows: int) -> Tensor:
-        self._file.seek(2 * first * self.width)
-        values = np.frombuffer(self._file.read(2 * rows * self.width), np.float16)
-        return torch.from_numpy(values.astype(np.float32)).view(-1, self.width)
+        return self._rows(self._bytes(first, rows))
 
     def addition(self, number: int) -> Tensor:
         return self.read(self.edges[number], self.edges[number + 1] - self.edges[number])
@@ -51,5 +49,20 @@ class States:
         return (self.read(first, BLOCK_ROWS) for first in range(0, self.count, BLOCK_ROWS))
 
     def sample(self, rows: int, random: np.random.Generator) -> Tensor:
-        firsts = random.integers(self.count, size=rows // RUN_ROWS)
-        return torch.cat([self.read(first, RUN_ROWS) for first in firsts.tolist()])
+        return self._runs(random.integers(self.count, size=rows // RUN_ROWS))
+
+    def shuffled(self, rows: int, random: np.random.Generator) -> Iterator[Tensor]:
+        """Every state once, in batches of at most so many rows."""
+        firsts, runs = random.permutation(np.arange(0, self.count, RUN_ROWS)), rows // RUN_ROWS
+        return (self._runs(firsts[at : at + runs]) for at in range(0, len(firsts), runs))
+
+    def _runs(self, firsts: np.ndarray) -> Tensor:
+        return self._rows(b"".join(self._bytes(first, RUN_ROWS) for first in firsts.tolist()))
+
+    def _bytes(self, first: int, rows: int) -> bytes:
+        self._file.seek(2 * first * self.width)
+        return self._file.read(2 * rows * self.width)
+
+    def _rows(self, stored: bytes) -> Tensor:
+        values = np.frombuffer(stored, np.float16)
+        return torch.from_numpy(values.astype(np.float32)).view(-1, self.width)

@@ -1,7 +1,7 @@
 """The cross-model matrix: how well each scorer finds each generator's errors."""
 
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -14,7 +14,7 @@ from asrconf.evaluation.levels import LEVELS, TARGET_WORDS
 from asrconf.evaluation.metrics import Estimate, Ranking, intervals
 from asrconf.research.matrix import baselines
 from asrconf.scoring.linking import COMPARED
-from asrconf.transcript import ScoreName, Utterance, Word
+from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName, Utterance, Word
 
 MEASURES = (
     "posterior",
@@ -28,6 +28,8 @@ MEASURES = (
     "entropy",
 )
 FUSED = "fused"
+# The scorers of the rows that stand beside the models': a generator's own confidence, and presets.
+ENGINE, PRESET = ScoreName.parse(ENGINE_CONFIDENCE).model, "preset"
 # The one level of speech.
 WORDS = "words"
 # Only log-probabilities are on one scale for all scorers, so only they are averaged.
@@ -45,7 +47,7 @@ class Cell:
     measure: str
     wer: float | None
     ranking: Ranking
-    # The same utterances are drawn for all cells of a subset, so any two can be compared.
+    # All cells of a subset draw the same utterances or speakers, so any two can be compared.
     draws: list[dict[str, float]]
 
     @property
@@ -94,18 +96,31 @@ def with_fusion(utterance: Utterance, calibrated: Utterance, name: str) -> Utter
     return replace(utterance, words=side(utterance.words, calibrated.words), source=source)
 
 
+def preset_scores(calibrated: Utterance, preset: str) -> Utterance:
+    """An utterance whose only scores are its confidences, as those of a preset's row."""
+    key = str(ScoreName(PRESET, preset))
+    words = (
+        Word(word.text, scores={} if word.confidence is None else {key: word.confidence})
+        for word in calibrated.words or ()
+    )
+    return replace(calibrated, words=tuple(words))
+
+
 def cells(
     subset: str,
     references: Sequence[Utterance],
     generators: Mapping[str, Sequence[Utterance]],
     resamples: int,
     other: Sequence[Utterance] = (),
+    by_speaker: bool = False,
 ) -> Iterator[Cell]:
     """Yield a cell for each generator, level, scorer and measure.
 
     `other` is a further generator's output, for the pseudo-labels.
     """
-    numbers = {reference.id: number for number, reference in enumerate(references)}
+    units = {each.id: each.speaker if by_speaker else each.id for each in references}
+    order = {unit: number for number, unit in enumerate(dict.fromkeys(units.values()))}
+    numbers = {name: order[unit] for name, unit in units.items()}
     for generator, hypotheses in generators.items():
         own = [each for each in hypotheses if each.id in numbers]
         levels = {WORDS: LEVELS[TARGET_WORDS]}
@@ -116,7 +131,7 @@ def cells(
             name = subset if level == WORDS else f"{subset}, {level}"
             viewed = view(labelled)
             true, pseudo = _judged(viewed), _judged(view(guessed))
-            for (scorer, measure), names in _rows(viewed).items():
+            for (scorer, measure), names in _rows(viewed, level).items():
                 ranking = _rank(true, names, numbers)
                 if pseudo:
                     ranking.pseudo_threshold = _rank(pseudo, names, numbers).best_threshold()
@@ -136,24 +151,33 @@ def _judged(labelled: Labelled) -> list[Judged]:
 def _rank(judged: Sequence[Judged], names: Sequence[str], numbers: Mapping[str, int]) -> Ranking:
     values = [_mean(scores, names) for scores, _, _ in judged]
     utterances = [numbers[name] for _, _, name in judged]
-    return Ranking(values, [wrong for _, wrong, _ in judged], utterances, False, len(numbers))
+    count = len(set(numbers.values()))
+    return Ranking(values, [wrong for _, wrong, _ in judged], utterances, False, count)
 
 
-def _rows(labelled: Labelled) -> dict[tuple[str, str], list[str]]:
-    """Each scorer and measure, with the scores that it averages."""
+def _rows(labelled: Labelled, level: str) -> dict[tuple[str, str], list[str]]:
+    """Each scorer and measure, with the scores that it averages.
+
+    Scorers that end in the same name share a row if no word has both, as with folds' models.
+    """
     words = (word for utterance in labelled.utterances for word in utterance.words or ())
-    rows: dict[tuple[str, str], list[str]] = {}
+    together = list(dict.fromkeys(tuple(word.scores) for word in words))
+    unmeasured = (FUSED, baselines.BASELINE, *((ENGINE, PRESET) if level == WORDS else ()))
+    rows: dict[tuple[str, str], list[str]] = defaultdict(list)
     fused: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for name in sorted(dict.fromkeys(name for word in words for name in word.scores), key=_order):
+    for name in sorted(dict.fromkeys(name for names in together for name in names), key=_order):
         score = ScoreName.parse(name)
-        if score.model in (FUSED, baselines.BASELINE) or (
+        if score.model in unmeasured or (
             score.measure in (COMPARED if score.aligner else MEASURES) and not score.pool
         ):
-            if (key := (short_name(score.model), score.variant)) in rows:
-                raise InputError(f"the scorers of {name} and {rows[key][0]} end in the same name")
-            rows[key] = [name]
+            row = rows[short_name(score.model), score.variant]
+            for rival in row:
+                if any(name in names and rival in names for names in together):
+                    raise InputError(f"the scorers of {name} and {rival} end in the same name")
+            row.append(name)
             fused[FUSED, score.variant] += [name] if score.measure in FUSIBLE else []
-    return rows | {key: names for key, names in fused.items() if len(names) > 1}
+    scorers = Counter(variant for _, variant in rows)
+    return rows | {key: names for key, names in fused.items() if names and scorers[key[1]] > 1}
 
 
 def _order(name: str) -> tuple[bool, bool, int]:

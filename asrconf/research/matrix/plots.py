@@ -1,13 +1,13 @@
 """The matrix as a heat map, and as curves of errors found against words checked."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from asrconf.errors import extra
-from asrconf.research.matrix.cells import FUSED, WORDS, Cell
+from asrconf.research.matrix.cells import ENGINE, FUSED, PRESET, WORDS, Cell
 from asrconf.scoring.linking import ATTENTION
 from asrconf.transcript import ScoreName
 
@@ -15,14 +15,33 @@ with extra("research"):
     import matplotlib
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.patches import Rectangle
 
 # The paper's comparison. The tables hold the other measures.
 LINES = {"posterior": "-", "dec-auto-posterior": "--"}
+# Each format, with the metadata that leaves the date out, so that equal plots are equal files.
+FORMATS: dict[str, dict[str, None]] = {
+    "png": {},
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+}
 # Names are text, not TeX.
 matplotlib.rcParams["text.parse_math"] = False
+# Publishers refuse Type 3 fonts, which are the default.
+matplotlib.rcParams["pdf.fonttype"] = 42
+matplotlib.rcParams["svg.hashsalt"] = "asrconf"
 
 
-def heat_map(cells: Sequence[Cell]) -> bytes:
+def files(cells: Sequence[Cell]) -> Iterator[tuple[str, bytes]]:
+    """The name and content of both plots in each format."""
+    models = [cell for cell in cells if cell.scorer not in (ENGINE, PRESET)]
+    for name, figure in (("matrix", heat_map(models)), ("curves", curves(cells))):
+        for suffix, metadata in FORMATS.items():
+            figure.savefig(written := io.BytesIO(), format=suffix, dpi=120, metadata=metadata)
+            yield f"{name}.{suffix}", written.getvalue()
+
+
+def heat_map(cells: Sequence[Cell]) -> Figure:
     if cells[0].level != WORDS:
         return _heat_by_measure(cells)
     subsets, scorers, generators = (
@@ -41,17 +60,37 @@ def heat_map(cells: Sequence[Cell]) -> bytes:
     )
     figure = Figure(size, layout="constrained")
     panels = figure.subplots(len(subsets), len(measures), squeeze=False)
-    for (row, column), axes in np.ndenumerate(panels):
-        image = axes.imshow(values[row, column], cmap="viridis", vmin=0, vmax=100, aspect="auto")
-        axes.set(title=f"{subsets[row]}: {measures[column]}", xlabel="generator", ylabel="scorer")
-        axes.set_xticks(range(len(generators)), generators, rotation=25, ha="right")
-        axes.set_yticks(range(len(scorers)), scorers)
-        _write_values(axes, values[row, column], 100)
-    figure.colorbar(image, ax=panels, label="errors found in 20% of the words (%)")
-    return _png(figure)
+    diagonal = [(generators.index(name), y) for y, name in enumerate(scorers) if name in generators]
+    for subset, grids, row in zip(subsets, values, panels, strict=True):
+        # Subsets differ by more than their scorers do, so each gets a scale of its own.
+        low, high = _scale(grids)
+        for measure, grid, axes in zip(measures, grids, row, strict=True):
+            image = axes.pcolormesh(*_edges(grid), grid, cmap="viridis", vmin=low, vmax=high)
+            axes.invert_yaxis()
+            axes.set(title=f"{subset}: {measure}", xlabel="generator", ylabel="scorer")
+            axes.set_xticks(range(len(generators)), generators, rotation=25, ha="right")
+            axes.set_yticks(range(len(scorers)), scorers)
+            _write_values(axes, grid, low, high)
+            for x, y in diagonal:
+                ink = _ink(grid[y, x], low, high)
+                axes.add_patch(Rectangle((x - 0.44, y - 0.41), 0.88, 0.82, fill=False, color=ink))
+        figure.colorbar(image, ax=row, label="errors found at 20% (%)")
+    return figure
 
 
-def _heat_by_measure(cells: Sequence[Cell]) -> bytes:
+def _scale(values: np.ndarray) -> tuple[float, float]:
+    """The multiples of 5 around some percentages."""
+    known = values[np.isfinite(values)]
+    low = min(5 * (known.min(initial=100) // 5), 95)
+    return low, max(5 * np.ceil(known.max(initial=0) / 5), low + 5)
+
+
+def _edges(grid: np.ndarray) -> list[np.ndarray]:
+    """The x and y between cells that are centred on their indexes."""
+    return [np.arange(size + 1) - 0.5 for size in reversed(grid.shape)]
+
+
+def _heat_by_measure(cells: Sequence[Cell]) -> Figure:
     """Draw a heat map with a row a measure, since translation has many measures and few models."""
     groups: dict[str, list[Cell]] = {}
     for cell in cells:
@@ -62,28 +101,29 @@ def _heat_by_measure(cells: Sequence[Cell]) -> bytes:
     for axes, (title, own) in zip(panels, groups.items(), strict=True):
         found = [cell.ranking.metrics() for cell in own]
         values = 100 * np.array([[f.get(f"found_at_{n}", np.nan) for n in (10, 20)] for f in found])
-        image = axes.imshow(values, cmap="viridis", vmin=0, vmax=70, aspect="auto")
+        image = axes.pcolormesh(*_edges(values), values, cmap="viridis", vmin=0, vmax=70)
+        axes.invert_yaxis()
         axes.set(title=title, xlabel="checked")
         axes.set_xticks([0, 1], ["10%", "20%"])
         axes.set_yticks(range(len(own)), [f"{cell.scorer}: {cell.measure}" for cell in own])
-        _write_values(axes, values, 70)
+        _write_values(axes, values, 0, 70)
     figure.colorbar(image, ax=panels, label="errors found (%)")
-    return _png(figure)
+    return figure
 
 
-def _write_values(axes: Axes, values: np.ndarray, top: float) -> None:
+def _write_values(axes: Axes, values: np.ndarray, low: float, high: float) -> None:
     for (y, x), value in np.ndenumerate(values):
-        text, ink = (
-            "-" if np.isnan(value) else f"{value:.0f}",
-            "white" if value < 0.6 * top else "black",
-        )
-        axes.text(x, y, text, ha="center", va="center", color=ink)
+        text = "-" if np.isnan(value) else f"{value:.0f}"
+        axes.text(x, y, text, ha="center", va="center", color=_ink(value, low, high))
 
 
-def curves(cells: Sequence[Cell]) -> bytes:
-    subsets, scorers, generators = (
-        _distinct(cells, key) for key in ("subset", "scorer", "generator")
-    )
+def _ink(value: float, low: float, high: float) -> str:
+    return "white" if value < low + 0.6 * (high - low) else "black"
+
+
+def curves(cells: Sequence[Cell]) -> Figure:
+    subsets, generators = (_distinct(cells, key) for key in ("subset", "generator"))
+    colours = list(dict.fromkeys(_colour_key(cell) for cell in cells if cell.scorer != FUSED))
     figure = Figure((3.2 * len(generators) + 3, 3.2 * len(subsets)), layout="constrained")
     panels = figure.subplots(len(subsets), len(generators), squeeze=False, sharey=True)
     legend = {}
@@ -93,7 +133,7 @@ def curves(cells: Sequence[Cell]) -> bytes:
         found = np.append(0, cell.ranking.wrong.cumsum())
         if (style := _line_style(cell)) and found[-1]:
             checked = np.linspace(0, 100, len(found))
-            ink = "black" if cell.scorer == FUSED else f"C{scorers.index(cell.scorer)}"
+            ink = "black" if cell.scorer == FUSED else f"C{colours.index(_colour_key(cell))}"
             best = np.minimum(np.arange(len(found)) / found[-1], 1)
             (legend["ceiling"],) = axes.plot(checked, 100 * best, ":", color="grey")
             (legend[f"{cell.scorer}: {_unaligned(cell)}"],) = axes.plot(
@@ -102,11 +142,17 @@ def curves(cells: Sequence[Cell]) -> bytes:
     figure.legend(legend.values(), legend, loc="outside right center", fontsize="small")
     figure.supxlabel("words checked (%)" if cells[0].level == WORDS else "checked (%)")
     figure.supylabel("errors found (%)")
-    return _png(figure)
+    return figure
+
+
+def _colour_key(cell: Cell) -> tuple[str, ...]:
+    return (cell.scorer, cell.measure) if cell.scorer == PRESET else (cell.scorer,)
 
 
 def _line_style(cell: Cell) -> str | None:
     if cell.level != WORDS and (cell.scorer == FUSED or cell.measure == "random"):
+        return "-."
+    if cell.scorer in (ENGINE, PRESET):
         return "-."
     is_drawn = ScoreName.parse(cell.measure).aligner in ("", ATTENTION)
     return LINES.get(_unaligned(cell)) if is_drawn else None
@@ -118,8 +164,3 @@ def _unaligned(cell: Cell) -> str:
 
 def _distinct(cells: Sequence[Cell], key: str) -> list[str]:
     return list(dict.fromkeys(getattr(cell, key) for cell in cells))
-
-
-def _png(figure: Figure) -> bytes:
-    figure.savefig(written := io.BytesIO(), format="png", dpi=120)
-    return written.getvalue()

@@ -1,27 +1,26 @@
-"""The matrix as JSON, CSV, Markdown and LaTeX."""
+"""The matrix as JSON, CSV and Markdown."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from asrconf.evaluation.metrics import Estimate
 from asrconf.evaluation.report import COLUMNS
 from asrconf.evaluation.report import cell as figure
-from asrconf.research.matrix.cells import WORDS, Cell
+from asrconf.research.matrix import paper
+from asrconf.research.matrix.cells import ENGINE, PRESET, WORDS, Cell
 from asrconf.research.matrix.claims import Verdict
+from asrconf.research.matrix.paper import Record, distinct, percent
 
 VERSION = 1
 METRICS = ("found_at_10", "found_at_20", "ceiling_at_10", "ceiling_at_20", "ap", "auroc")
 F1 = {"f1_oracle": "oracle F1", "f1_pseudo": "pseudo-label F1"}
-LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-SPEECH_HEAD = (
-    "# The cross-model matrix\n\nRows are scorers and columns are generators. A cell gives the "
-    "percentage of errors found among the 10% / 20% least confident words (95% intervals).\n"
-)
+SPEECH_HEAD = "# The cross-model matrix\n"
+BY_MEASURE = "The tables below give each measure's errors found at 10% / 20% (95% intervals).\n"
 TRANSLATION_HEAD = """# Confidence in translations
 
 Found is the percentage of errors among the 10% or 20% least confident; brackets hold 95% intervals.
@@ -29,7 +28,6 @@ A number after a measure is its bottleneck, where that is not the first one fitt
 the alignment that carried a score to the source words.
 """
 
-Record = dict[str, Any]
 Table = list[list[str]]
 
 
@@ -47,9 +45,12 @@ def record(cell: Cell) -> Record:
     return fields
 
 
-def as_json(records: Sequence[Record], verdicts: Sequence[Verdict]) -> str:
+def as_json(
+    records: Sequence[Record], verdicts: Sequence[Verdict], provenance: Mapping[str, Any]
+) -> str:
     claims = [asdict(verdict) for verdict in verdicts]
-    return json.dumps({"version": VERSION, "cells": records, "claims": claims}, indent=1)
+    stored = {"version": VERSION, "cells": records, "claims": claims, "provenance": provenance}
+    return json.dumps(stored, indent=1)
 
 
 def as_csv(records: Sequence[Record]) -> str:
@@ -64,9 +65,10 @@ def as_csv(records: Sequence[Record]) -> str:
     return written.getvalue()
 
 
-def as_markdown(records: Sequence[Record], verdicts: Sequence[Verdict]) -> str:
+def as_markdown(records: Sequence[Record], verdicts: Sequence[Verdict], resampled: str) -> str:
     is_speech = records[0]["level"] == WORDS
     parts = [SPEECH_HEAD if is_speech else TRANSLATION_HEAD]
+    parts += map(_paper_markdown, paper.tables(records, resampled))
     if verdicts:
         rows = [
             [
@@ -81,7 +83,8 @@ def as_markdown(records: Sequence[Record], verdicts: Sequence[Verdict]) -> str:
             points = figure("found_at_20", Estimate(each.value, each.low, each.high))
             rows.append([each.claim, each.subset, each.statistic, points, each.verdict])
         parts.append(f"## The paper's claims\n\n{markdown_table(rows)}")
-    for title, rows in _tables(records):
+    parts += [BY_MEASURE] if is_speech else []
+    for title, rows in by_measure(records):
         escaped = [[*map(_markdown, row)] for row in rows]
         parts.append(f"## {_markdown(title)}\n\n{markdown_table(escaped)}")
     return "\n".join(parts)
@@ -92,45 +95,46 @@ def markdown_table(rows: Sequence[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in ruled)
 
 
-def as_latex(records: Sequence[Record]) -> str:
-    parts = []
-    for title, rows in _tables(records):
-        head, *body = (" & ".join(map(_latex, row)) + " \\\\\n" for row in rows)
-        parts.append(
-            f"\\begin{{table*}}\n\\centering\\scriptsize\n\\caption{{{_latex(title)}}}\n"
-            f"\\begin{{tabular}}{{l{'c' * (len(rows[0]) - 1)}}}\n\\hline\n{head}\\hline\n"
-            f"{''.join(body)}\\hline\n\\end{{tabular}}\n\\end{{table*}}\n"
-        )
-    return "\n".join(parts)
+def _paper_markdown(table: paper.Table) -> str:
+    def pair(entry: paper.Entry | None) -> str:
+        if not entry:
+            return "-"
+        figures = (f"**{each.text}**" if each.is_best else each.text for each in entry.figures)
+        text = " / ".join(figures)
+        return f"{text} {paper.DAGGER}" if entry.is_diagonal else text
+
+    rows = [[*map(_markdown, (*paper.LABELS, *table.generators))]]
+    rows += [[*map(_markdown, row.labels), *map(pair, row.entries)] for row in table.rows]
+    return f"## {table.title}\n\n{table.caption}\n\n{markdown_table(rows)}"
 
 
-def distinct(records: Iterable[Record], key: str) -> list[str]:
-    return list(dict.fromkeys(each[key] for each in records))
-
-
-def _tables(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
+def by_measure(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
+    """Titled tables, with intervals, of every measure that the models have."""
+    records = [each for each in records if each["scorer"] not in (ENGINE, PRESET)]
     for subset in distinct(records, "subset"):
         own = [each for each in records if each["subset"] == subset]
         if own[0]["level"] != WORDS:
-            yield from (_by_measure(own, generator) for generator in distinct(own, "generator"))
+            yield from (
+                _of_translations(own, generator) for generator in distinct(own, "generator")
+            )
             continue
         for measure in distinct(own, "measure"):
             chosen = [each for each in own if each["measure"] == measure]
             found = {(each["scorer"], each["generator"]): each for each in chosen}
             columns = {each["generator"]: each for each in chosen}
             rows = [["", *columns]]
-            rows.append(["WER", *(_percent(each["wer"]) for each in columns.values())])
+            rows.append(["WER", *(percent(each["wer"]) for each in columns.values())])
             ceilings = ([c[f"ceiling_at_{n}"] for n in (10, 20)] for c in columns.values())
-            rows.append(["ceiling", *(" / ".join(map(_percent, pair)) for pair in ceilings)])
+            rows.append(["ceiling", *(" / ".join(map(percent, pair)) for pair in ceilings)])
             for scorer in distinct(chosen, "scorer"):
                 rows.append([scorer, *(_found(found.get((scorer, name), {})) for name in columns)])
             yield f"{subset}: {measure}", rows
 
 
-def _by_measure(records: Sequence[Record], generator: str) -> tuple[str, Table]:
+def _of_translations(records: Sequence[Record], generator: str) -> tuple[str, Table]:
     own = [each for each in records if each["generator"] == generator]
     columns = {key: COLUMNS[key] for key in ("found_at_10", "found_at_20")} | F1 | {"ap": "AP"}
-    ceilings = [_percent(own[0][f"ceiling_at_{budget}"]) for budget in (10, 20)]
+    ceilings = [percent(own[0][f"ceiling_at_{budget}"]) for budget in (10, 20)]
     rows = [["Scorer", "Measure", *columns.values()], ["ceiling", "", *ceilings, "", "", ""]]
     rows += [[r["scorer"], r["measure"], *(_figure(r, key) for key in columns)] for r in own]
     return "{subset} of {generator}: {wrong:,} of {words:,} are wrong".format(**own[0]), rows
@@ -147,13 +151,5 @@ def _figure(each: Record, metric: str) -> str:
     return figure(metric, None if values[0] is None else Estimate(*values))
 
 
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{100 * share:.1f}"
-
-
 def _markdown(text: str) -> str:
     return re.sub(r"[\\|<*_`\[]", r"\\\g<0>", text)
-
-
-def _latex(text: str) -> str:
-    return re.sub(r"[\\~^&%$#_{}]", lambda match: LATEX.get(match[0], f"\\{match[0]}"), text)

@@ -3,9 +3,13 @@
 import contextlib
 import copy
 import dataclasses
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import yaml
 
 from asrconf.errors import InputError
 from asrconf.io.files import read_yaml
@@ -51,8 +55,11 @@ SHARES = ("warmup", "stochastic_depth", "speed_change", "splice", "align_at")
 MAY_BE_ZERO = ("seed", "weight_decay", "guide", *SHARES)
 
 
-def read_config(path: Path, **overrides: int | None) -> Config:
+def read_config(path: Path, changes: Sequence[str] = (), **overrides: int | None) -> Config:
+    """Read a YAML file. Each of the `changes` is `key=value` or `section.key=value`."""
     values = read_yaml(path)
+    for change in changes:
+        _apply(change, values)
     values.update({key: value for key, value in overrides.items() if value is not None})
     kinds: dict[str, Any] = {each.name: each.type for each in dataclasses.fields(Config)}
     for key, value in values.items():
@@ -72,3 +79,16 @@ def read_config(path: Path, **overrides: int | None) -> Config:
     if values.get("tokens", "bpe") not in KINDS:
         raise InputError(f"{path}: tokens should be one of {', '.join(KINDS)}")
     return Config(**values)
+
+
+def _apply(change: str, values: dict[str, Any]) -> None:
+    match = re.fullmatch(r"(?:(\w+)\.)?(\w+)=(.+)", change)
+    section = values.setdefault(match[1], {}) if match and match[1] else values
+    if not match or not isinstance(section, dict):
+        raise InputError(
+            f"--set {change}: expected KEY=VALUE, or one such as encoder_conf.KEY=VALUE"
+        )
+    try:
+        section[match[2]] = yaml.safe_load(match[3])
+    except yaml.YAMLError:
+        raise InputError(f"--set {change}: the value is not plain YAML") from None
