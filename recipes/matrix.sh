@@ -9,7 +9,6 @@
 conf=$(dirname "${BASH_SOURCE[0]}")/conf
 extra_options="--ladder --depths --config --models --import --presets --bottleneck --processes"
 ladder="" depths="4 8 12 24" config="" models="" import="" presets="" bottleneck=0.5 processes=1
-timing=1
 shared_help="
   --out DIR           default: exp/<recipe>-<ladder>
   --ladder NAME       scratch: train 4, 8, 12 and 24 layers; pretrained: Whisper and wav2vec2
@@ -18,7 +17,7 @@ shared_help="
   --processes N       train with torchrun, on N processes or GPUs
   --models 'A B'      more scorers, or with --ladder none the only ones: names or folders
   --import DIR        other engines' transcripts: each NAME.jsonl lists the test audio
-  --presets 'A B'     the presets that get a row, or none. Default: default best; with --quick none
+  --presets 'A B'     the presets that get a row, such as 'default best', or none
   --bottleneck 0.5    the autoencoders' width, as a share of the states'
   --stage N           start at: 1 prepare, 2 train, 3 transcribe, 4 fit, 5 score, 6 matrix,
                       and in some recipes 7, further tables
@@ -33,13 +32,12 @@ list_split() {
   asrconf prepare "${@:2}" ${quick:+--limit "$limit"} -o "$out/$folder/$name.jsonl"
 }
 
-# Sets `rungs`, from shallow to deep, `scorers` and their `transcripts` in $out. $1 becomes
-# `trained`: the folder of the training list, the models, their fitted measures and their cache.
+# Sets `rungs`, from shallow to deep, `scorers`, and their `transcripts`.
 choose_models() {
   local depth model more
-  trained=$1 rungs=() transcripts=()
+  rungs=() transcripts=()
   case $ladder in
-    scratch) for depth in $depths; do rungs+=("$trained/models/layers-$depth"); done ;;
+    scratch) for depth in $depths; do rungs+=("$out/models/layers-$depth"); done ;;
     pretrained) rungs=(openai/whisper-{tiny,base,small}) ;;
     none) ;;
     *) die "--ladder is scratch, pretrained or none" ;;
@@ -57,14 +55,14 @@ choose_models() {
 train_model() {
   local launch=(asrconf)
   ((processes == 1)) || launch=(torchrun --standalone --nproc-per-node "$processes" -m asrconf)
-  step "${launch[@]}" train "$trained/lists/train.jsonl" --config "$config" \
+  step "${launch[@]}" train "$out/lists/train.jsonl" --config "$config" \
     --depth "${1##*-}" "${@:2}" --restart -o "$1"
 }
 
 # Fits the measures of model $1 into folder $2. The rest goes to `asrconf fit`.
 fit_model() {
-  step asrconf fit "$trained/lists/train.jsonl" --scorer "$1" --bottleneck "$bottleneck" "${@:3}" \
-    --cache "$trained/cache" -o "$2"
+  step asrconf fit "$out/lists/train.jsonl" --scorer "$1" --bottleneck "$bottleneck" "${@:3}" \
+    --cache "$out/cache" -o "$2"
 }
 
 # Scores all `transcripts` into folder $1. The rest goes to `asrconf score`.
@@ -72,7 +70,7 @@ score_all() {
   local file arguments=()
   for file in "${transcripts[@]}"; do arguments+=("$file" -o "$1/${file##*/}"); done
   # One call a scorer, so that it encodes each utterance once for all generators.
-  step asrconf score "${arguments[@]}" "${@:2}" --cache "$trained/cache"
+  step asrconf score "${arguments[@]}" "${@:2}" --cache "$out/cache"
 }
 
 # Fills in the options' defaults. $1 is the recipe's name, $2 its usual ladder and $3 its config.
@@ -81,11 +79,9 @@ configure() {
   out=${out:-exp/$1-$ladder${quick:+-quick}}
   [[ $config || ! $quick ]] || config=$conf/quick.yaml
   config=${config:-$conf/$3.yaml}
-  [[ $presets || ! $quick ]] || presets=none
-  presets=${presets:-default best}
   [[ $presets != none ]] || presets=""
   [[ $depths =~ ^[0-9]+(\ [0-9]+)*$ ]] || die "--depths takes numbers, such as '4 8'"
-  choose_models "$out"
+  choose_models
 }
 
 # Stages 3 to 5, on the test speech that $out/lists/tests.jsonl lists.
@@ -93,16 +89,16 @@ run_models() {
   local model
   if stage 3 transcribe; then
     for model in "${scorers[@]}"; do
-      step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --cache "$trained/cache" \
+      step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --cache "$out/cache" \
         -o "$out/transcripts/${model##*/}.jsonl"
     done
   fi
   if stage 4 fit; then
-    for model in "${scorers[@]}"; do fit_model "$model" "$trained/fitted/${model##*/}"; done
+    for model in "${scorers[@]}"; do fit_model "$model" "$out/fitted/${model##*/}"; done
   fi
   if stage 5 score; then
     for model in "${scorers[@]}"; do
-      score_all "$out/scored/${model##*/}" --scorer "$model" --fitted "$trained/fitted/${model##*/}"
+      score_all "$out/scored/${model##*/}" --scorer "$model" --fitted "$out/fitted/${model##*/}"
     done
   fi
 }
@@ -115,16 +111,12 @@ make_matrix() {
   done
   for file in "$out"/subsets/*.jsonl; do arguments+=(--reference "$file"); done
   for preset in $presets; do
-    # A preset's models are a large download, whose failure should not cost the ladder's tables.
-    if score_all "$out/presets/$preset" --preset "$preset"; then
-      arguments+=(--preset "$preset" "$out/presets/$preset")
-    else
-      echo "The preset $preset failed, and gets no row" >&2
-    fi
+    score_all "$out/presets/$preset" --preset "$preset" ||
+      die "the preset $preset failed; --presets none makes the tables without the presets"
+    arguments+=(--preset "$preset" "$out/presets/$preset")
   done
   timed "$out/matrix" - asrconf matrix "${arguments[@]}" "$@" \
     --ladder "$(IFS=, && echo "${rungs[*]##*/}")" ${quick:+--resamples 50} -o "$out"
-  cp "$out/matrix.md" "$out/RESULTS.md"
 }
 
 # All stages. It takes what `configure` takes.
@@ -139,6 +131,8 @@ run_matrix() {
     for model in "${rungs[@]}"; do train_model "$model"; done
   fi
   run_models
-  # shellcheck disable=SC2119  # it has no further arguments
-  if stage 6 matrix; then make_matrix; fi
+  if stage 6 matrix; then
+    make_matrix --resample utterances
+    cp "$out/matrix.md" "$out/RESULTS.md"
+  fi
 }

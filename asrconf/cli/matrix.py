@@ -13,7 +13,7 @@ from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.files import check_outputs, write_whole
 from asrconf.io.inputs import read_corpus
-from asrconf.transcript import Utterance, scorers_of
+from asrconf.transcript import GENERATOR, Utterance, scorers_of
 
 OUTPUTS = (
     *(f"matrix.{suffix}" for suffix in ("json", "csv", "md", "tex")),
@@ -87,19 +87,14 @@ def matrix(
     inputs = [*scored, *references, calibrator, pseudo, *(path for _, path in by_preset)]
     check_outputs([output / name for name in OUTPUTS], inputs)
     from asrconf.research.matrix import claims, latex, plots, provenance, tables, translation_claims
-    from asrconf.research.matrix.cells import (
-        ENGINE,
-        PRESET,
-        cells,
-        combine,
-        preset_scores,
-        with_fusion,
-    )
+    from asrconf.research.matrix.cells import COMPARISONS, cells, combine, preset_scores, with_fusion
 
     files = defaultdict(list)
     for path in scored:
         files[path.stem].append((str(path), formats.read(path)))
-    models = scorers_of(each for parts in files.values() for _, own in parts for each in own)
+    everything = [each for parts in files.values() for _, own in parts for each in own]
+    models = scorers_of(everything)
+    models += [name for each in everything if isinstance(name := each.extras.get(GENERATOR), str)]
     for name, path in by_preset:
         judged = _judged_by_preset(name, path)
         models += scorers_of(judged)
@@ -118,13 +113,13 @@ def matrix(
     for path in references:
         given = (subsets[path.stem], generators, resamples, other, resampled == "speakers")
         subset = list(cells(path.stem, *given))
-        if all(cell.scorer in (ENGINE, PRESET) for cell in subset):
+        if all(cell.scorer in COMPARISONS for cell in subset):
             raise InputError(
                 f"{path}: none of its ids has scores in {scored[0]} or the other files"
             )
         found += subset
-    # Those rows come last, so that the models' cells have the places that they always had.
-    found.sort(key=lambda cell: cell.scorer in (ENGINE, PRESET))
+    # Those rows come last, so that they move none of the models' cells.
+    found.sort(key=lambda cell: cell.scorer in COMPARISONS)
     rungs = [name for name in ladder.split(",") if name]
     both = {cell.scorer for cell in found} & generators.keys()
     if missing := [name for name in rungs if name not in both]:

@@ -6,15 +6,15 @@
 scripts=$(dirname "${BASH_SOURCE[0]}")
 folds="" fold="" jobs="" snr=""
 
-# Sets `corpus`, which names AN4 to `asrconf prepare`. A download goes below folder $1.
+# Sets `corpus`, which names AN4 to `asrconf prepare`.
 choose_corpus() {
   # ESPnet's copy of CMU's archive.
   local url=https://huggingface.co/datasets/espnet/an4/resolve/main/an4_sphere.tar.gz
-  corpus=(an4 "${data:-$1/download}" --language en)
+  corpus=(an4 "${data:-$out/download}" --language en)
   [[ $data ]] || corpus+=(--download "$url")
 }
 
-# Sets `root`, the folder of a run without folds, and `pooled`, that of the folds.
+# Sets `pooled`, the folder that holds the folds, and the `settings` that they must share.
 configure_folds() {
   local count='^[1-9][0-9]{0,8}$'
   [[ $folds =~ $count ]] || die "give the number of folds, as in --folds 4"
@@ -23,15 +23,18 @@ configure_folds() {
   [[ ${snr:-0} =~ ^-?[0-9]+(\.[0-9]+)?$ ]] || die "--snr takes decibels, such as 20"
   [[ ${ladder:-scratch} == scratch && ! $models$import ]] ||
     die "--folds trains its own ladders, so it takes no --models, --import or other --ladder"
+  [[ $presets || $quick ]] || presets="default best"
   configure an4 scratch small
-  root=$out pooled=$out/folds-$folds
-  choose_corpus "$root"
+  [[ -f $config ]] || die "$config: no such file"
+  choose_corpus
+  timing=1 pooled=$out/folds-$folds noise=$out/folds-$folds/fold-1/noise.json
+  settings="config $(cksum <"$config"), depths $depths, bottleneck $bottleneck${quick:+, quick}"
 }
 
-# Points `out` and the models at fold $1. The first has the ladder of a run without folds.
-enter_fold() {
-  out=$pooled/fold-$1
-  if (($1 == 1)); then choose_models "$root"; else choose_models "$out"; fi
+# Points `out` and the models at folder $1.
+enter() {
+  out=$1
+  choose_models
 }
 
 # Lists AN4's split $1 in the file $2. With --quick it takes a few clips, of several speakers.
@@ -41,102 +44,130 @@ list_fold() {
   timed "$2" - asrconf prepare "${corpus[@]}" "$1" ${quick:+"${few[@]}"} -o "$2"
 }
 
-# Sets `snr` to the level that the first fold finds, and waits while that fold is at it.
-await_noise_level() {
-  local finder
-  while finder=$(cat "$pooled/noise.pid" 2>/dev/null) && kill -0 "$finder" 2>/dev/null; do
-    sleep 2
-  done
-  [[ -f $pooled/snr.txt.done ]] || die "there is no noise level yet; run fold 1, or give --snr"
-  snr=$(<"$pooled/snr.txt")
+# Joins the files after $1 into $1.
+join_files() {
+  mkdir -p "${1%/*}"
+  cat "${@:2}" >"$1.new"
+  mv "$1.new" "$1"
+}
+
+# Sets `snr` to the level that the first fold found, unless one was given.
+choose_snr() {
+  [[ ! $snr ]] || return 0
+  [[ -f $noise ]] || die "there is no noise level yet; run --fold 1 first, or give --snr"
+  snr=$(python -c 'import json, sys; print(json.load(sys.stdin)["snr_db"])' <"$noise")
 }
 
 fold_stages() {
-  local model
+  local model deepest=${rungs[${#rungs[@]} - 1]}
   if stage 1 prepare; then
-    list_fold "train-$fold-of-$folds" "$trained/lists/train.jsonl"
+    list_fold "train-$fold-of-$folds" "$out/lists/train.jsonl"
     list_fold "test-$fold-of-$folds" "$out/subsets/clean.jsonl"
     ((fold > 1)) || list_fold dev "$out/lists/held-out.jsonl"
   fi
   if stage 2 train; then
-    # The deepest goes first, since the other folds will need the noise level that it sets.
-    train_model "${rungs[-1]}"
+    # The deepest goes first, since folds that run apart will need the noise level that it sets.
+    train_model "$deepest"
     if [[ $fold == 1 && ! $snr ]]; then
-      step python "$scripts/noise_level.py" "$out/lists/held-out.jsonl" --model "${rungs[-1]}" \
-        -o "$pooled/snr.txt" -o "$pooled/noise.md"
+      step python "$scripts/noise_level.py" "$out/lists/held-out.jsonl" --model "$deepest" \
+        --cache "$out/cache" -o "$noise" >&3
     fi
-    for model in "${rungs[@]}"; do
-      ((fold > 1)) || rm -f "$pooled/noise.pid"
-      train_model "$model"
-    done
+    for model in "${rungs[@]}"; do [[ $model == "$deepest" ]] || train_model "$model"; done
   fi
-  ((fold > 1)) || rm -f "$pooled/noise.pid"
+  ((last_stage < 3)) || choose_snr
   if stage 3 "telephone line"; then
-    [[ $snr ]] || await_noise_level
     step python "$scripts/telephone.py" "$out/subsets/clean.jsonl" --snr="$snr" \
       -o "$out/subsets/telephone.jsonl"
-    mkdir -p "$out/lists"
-    cat "$out"/subsets/*.jsonl >"$out/lists/tests.jsonl"
+    join_files "$out/lists/tests.jsonl" "$out"/subsets/{clean,telephone}.jsonl
   fi
   run_models
 }
 
-# Tells how the fold ended: $1 is its exit status.
+# Tells of a fold that ended with status $1.
 report_fold() {
-  ((fold > 1)) || rm -f "$pooled/noise.pid"
   (($1 == 0)) ||
-    echo "Fold $fold of $folds failed; the same command goes on from there." \
+    echo "Fold $fold of $folds failed, and the same command resumes it." \
       "$out/log ends: $(tail -n 1 "$out/log")" >&3
 }
 
 # Runs stages 1 to 5 of one fold. They write to its log, since folds run side by side.
 run_fold() {
-  enter_fold "$fold"
+  ((first_stage <= 5)) || die "a fold has stages 1 to 5; leave out --fold to pool the folds"
+  enter "$pooled/fold-$fold"
   mkdir -p "$out"
-  ((first_stage <= 5)) || return 0
-  echo "Fold $fold of $folds: see $out/log" >&2
+  # The lock lasts while any process of this fold does, even one that outlived a killed recipe.
+  exec 4>"$out/lock"
+  python -c 'import fcntl; fcntl.flock(4, fcntl.LOCK_EX | fcntl.LOCK_NB)' 2>/dev/null ||
+    die "fold $fold is already running in $out"
+  echo "Fold $fold of $folds, from stage $first_stage: see $out/log" >&2
   exec 3>&2 >>"$out/log" 2>&1
   trap 'report_fold $?' EXIT
-  trap 'exit 130' INT
-  trap 'exit 143' TERM
-  ((fold > 1)) || echo $$ >"$pooled/noise.pid"
+  trap 'trap - EXIT; exit 130' INT
+  trap 'trap - EXIT; exit 143' TERM
   rm -f "$out/finished"
   fold_stages
-  ((last_stage < 5)) || touch "$out/finished"
+  ((last_stage < 5)) || printf '%s\n%g dB\n' "$settings" "$snr" >"$out/finished"
+}
+
+# Refuses fold $1 unless it was finished with this run's settings, and the first fold's noise.
+need_finished() {
+  local record=$pooled/fold-$1/finished
+  [[ -s $record ]] || die "fold $1 is not finished; run run.sh --folds $folds --fold $1"
+  [[ $(head -n 1 "$record") == "$settings" ]] ||
+    die "fold $1 was run with other options; give the same ones, or run it again"
+  cmp -s "$record" "$pooled/fold-1/finished" ||
+    die "fold $1 has noise at $(tail -n 1 "$record"), unlike fold 1; run it again"
 }
 
 # Joins each listing of the folds with its like in the others.
 pool() {
-  local number file name parts
-  for ((number = 1; number <= folds; number++)); do
-    [[ -f $pooled/fold-$number/finished ]] || die "fold $number is not finished; run --fold $number"
+  local number model name parts names=(subsets/{clean,telephone}.jsonl)
+  for number in $(seq "$folds"); do need_finished "$number"; done
+  for model in "${rungs[@]##*/}"; do
+    names+=("transcripts/$model.jsonl")
+    for name in "${rungs[@]##*/}"; do names+=("scored/$model/$name.jsonl"); done
   done
-  for file in "$pooled"/fold-1/{subsets,transcripts,scored/*}/*.jsonl; do
-    name=${file#"$pooled/fold-1/"} parts=()
-    for ((number = 1; number <= folds; number++)); do parts+=("$pooled/fold-$number/$name"); done
-    mkdir -p "$pooled/${name%/*}"
-    cat "${parts[@]}" >"$pooled/$name"
+  for name in "${names[@]}"; do
+    parts=()
+    for number in $(seq "$folds"); do parts+=("$pooled/fold-$number/$name"); done
+    join_files "$pooled/$name" "${parts[@]}"
   done
 }
 
-# Runs every fold, each as this recipe with the same options and --fold, and then pools them.
-run_folds() {
+# Runs this recipe with the given options for each fold on standard input, `jobs` at a time.
+# It prints the folds that succeed. One that fails says so itself, and the others go on.
+side_by_side() {
   local cores threads
+  cores=$(env -u OMP_NUM_THREADS nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+  local most=${jobs:-$((cores < folds ? cores : folds))}
+  threads=${OMP_NUM_THREADS:-$((cores > most ? cores / most : 1))}
+  # shellcheck disable=SC2016  # the inner shell expands these
+  OMP_NUM_THREADS=$threads xargs -n 1 -P "$most" \
+    bash -c '! "$@" || echo "${!#}"' - bash "$0" "$@" --fold
+}
+
+# Runs every fold and pools them. It takes the recipe's options.
+run_folds() {
+  local sound
   if ((first_stage <= 5)); then
     # Download once, and refuse too many folds once.
     asrconf prepare "${corpus[@]}" "test-1-of-$folds" -o "$pooled/check.jsonl"
     rm "$pooled/check.jsonl"
-    cores=$(env -u OMP_NUM_THREADS nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
-    jobs=${jobs:-$((cores < folds ? cores : folds))}
-    threads=${OMP_NUM_THREADS:-$((cores > jobs ? cores / jobs : 1))}
-    # A fold that fails says so itself, and the others go on.
-    seq "$folds" | OMP_NUM_THREADS=$threads xargs -n 1 -P "$jobs" bash "$0" "$@" --fold || exit 1
+    sound=$(seq "$folds")
+    # All are trained before any is tested, since the first one's deepest model sets the noise.
+    if ((first_stage <= 2)); then
+      sound=$(side_by_side "$@" --stop-stage $((last_stage < 2 ? last_stage : 2)) <<<"$sound")
+      [[ $sound && ($snr || $(sort -n <<<"$sound" | sed -n 1p) == 1) ]] || exit 1
+    fi
+    if ((last_stage >= 3)); then
+      sound=$(side_by_side "$@" --stage $((first_stage > 3 ? first_stage : 3)) <<<"$sound")
+    fi
+    (($(wc -w <<<"$sound") == folds)) || exit 1
   fi
   if stage 6 matrix; then
     pool
-    out=$pooled
-    choose_models "$root"
+    enter "$pooled"
     make_matrix --resample speakers
-    python "$scripts/report.py" "$pooled" "$root"
+    python "$scripts/report.py" "$pooled" "${rungs[@]##*/}"
   fi
 }

@@ -2,15 +2,17 @@
 
 import argparse
 import bisect
+import json
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from asrconf.errors import InputError
 from asrconf.evaluation.labels import label
-from asrconf.io import formats
-from asrconf.io.files import write_whole
-from asrconf.research.matrix.tables import markdown_table
+from asrconf.io.files import check_outputs, write_whole
+from asrconf.io.inputs import read_corpus
 from asrconf.research.telephone import degrade
 from asrconf.runner.job import Job
 from asrconf.transcript import Utterance
@@ -22,6 +24,32 @@ TOLERANCE = 0.3
 LEVELS_DB = range(40, -6, -3)
 
 
+def search(clean_wer: float, wer_at: Callable[[int], float]) -> dict[str, Any]:
+    """The level whose WER is nearest the target, among those that a bisection tries."""
+    tried, target = dict[int, float](), TARGET_RATIO * clean_wer
+
+    def attempt(snr: int) -> float:
+        tried[snr] = wer_at(snr)
+        print(f"{snr} dB: WER {tried[snr]:.1%}, for a target of {target:.1%}", file=sys.stderr)
+        return tried[snr]
+
+    bisect.bisect_left(LEVELS_DB, target, key=attempt)
+    snr = min(tried, key=lambda snr: abs(tried[snr] - target))
+    return {
+        "snr_db": snr,
+        "wer": tried[snr],
+        "clean_wer": clean_wer,
+        "is_on_target": abs(tried[snr] - target) <= TOLERANCE * clean_wer,
+        "tried": sorted(tried.items(), reverse=True),
+    }
+
+
+def outcome(found: dict[str, Any]) -> str:
+    change = "Noise at {snr_db} dB takes the WER of {model} from {clean_wer:.1%} to {wer:.1%}"
+    miss = f", but no level tried comes near {TARGET_RATIO:g} times the WER"
+    return f"{change.format(**found)}{'' if found['is_on_target'] else miss}."
+
+
 def word_error_rate(job: Job, references: list[Utterance]) -> float:
     transcripts = [*job.scorer.transcribe(references)]
     for each in transcripts:
@@ -30,46 +58,28 @@ def word_error_rate(job: Job, references: list[Utterance]) -> float:
     return label(transcripts, references).wer
 
 
-def search(job: Job, references: list[Utterance], target: float) -> dict[int, float]:
-    """The WER at each level that a bisection tries."""
-    tried = {}
+def main(listing: Path, model: str, cache: Path | None, output: Path) -> None:
+    check_outputs([output], [listing])
+    job, references = Job((model,), cache=cache), read_corpus(listing)
+    if not any(each.words for each in references):
+        raise InputError(f"{listing}: has no reference words to measure a WER on")
 
-    def at(snr: int) -> float:
-        with tempfile.TemporaryDirectory() as folder:
-            tried[snr] = word_error_rate(job, [*degrade(references, Path(folder), snr)])
-        print(f"{snr} dB: WER {tried[snr]:.1%}, for a target of {target:.1%}", file=sys.stderr)
-        return tried[snr]
+    def wer_at(snr: int) -> float:
+        with tempfile.TemporaryDirectory(prefix="asrconf-") as folder:
+            return word_error_rate(job, [*degrade(references, Path(folder), snr)])
 
-    bisect.bisect_left(LEVELS_DB, target, key=at)
-    return tried
-
-
-def main(listing: Path, model: str, level: Path, report: Path) -> None:
-    job, references = Job((model,)), formats.read(listing)
-    clean = word_error_rate(job, references)
-    tried = search(job, references, TARGET_RATIO * clean)
-    snr = min(tried, key=lambda snr: abs(tried[snr] - TARGET_RATIO * clean))
-    outcome = f"{snr} dB comes nearest to {TARGET_RATIO:g} times the WER of {Path(model).name}"
-    if abs(tried[snr] - TARGET_RATIO * clean) > TOLERANCE * clean:
-        outcome += ", but no level comes near"
-    rows = [["Signal-to-noise ratio", "WER"], ["clean", f"{100 * clean:.1f}"]]
-    rows += [[f"{each} dB", f"{100 * tried[each]:.1f}"] for each in sorted(tried, reverse=True)]
-    write_whole(report, [f"On `{listing.stem}`, {outcome}.\n\n{markdown_table(rows)}"])
-    write_whole(level, [f"{snr}\n"])
-    print(outcome, file=sys.stderr)
+    found = {"model": Path(model).name, **search(word_error_rate(job, references), wer_at)}
+    write_whole(output, [json.dumps(found, indent=1)])
+    print(outcome(found))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("listing", type=Path)
     parser.add_argument("--model", required=True)
-    parser.add_argument(
-        "-o", type=Path, action="append", required=True, help="the level in dB; then, its report"
-    )
-    given = parser.parse_args()
-    if len(given.o) != 2:
-        parser.error("give -o twice: for the level and for its report")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="as for asrconf transcribe")
+    parser.add_argument("-o", dest="output", type=Path, required=True, metavar="JSON")
     try:
-        main(given.listing, given.model, *given.o)
+        main(**vars(parser.parse_args()))
     except InputError as error:
         sys.exit(str(error))

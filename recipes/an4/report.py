@@ -1,4 +1,4 @@
-"""Writes RESULTS.md: the pooled matrix, the folds, and what they took. POOLED FIRST_LADDER."""
+"""Writes RESULTS.md: the pooled matrix, the folds, and what they took. FOLDER MODEL..."""
 
 import json
 import sys
@@ -6,25 +6,25 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bench import machine
+from noise_level import outcome
 
 from asrconf.evaluation.references import read_labelled
 from asrconf.io import formats
 from asrconf.io.files import write_whole
+from asrconf.research.matrix.paper import percent
 from asrconf.research.matrix.tables import markdown_table
 from asrconf.research.telephone import DEGRADATION
 
-# Each kind of step, and the records that it leaves in a fold's folder.
+# Each kind of step, and the records that it leaves. A step that scores has the first model's name.
 STEPS = {
-    "list and degrade": ("lists/*.time", "subsets/*.time"),
-    "train": ("models/*.time",),
-    "transcribe": ("transcripts/*.time",),
-    "fit": ("fitted/*.time",),
-    "score": ("scored/*/*.time",),
-}
-POOLED_STEPS = {
-    "find the noise level": "snr.txt.time",
-    "score with the presets": "presets/*/*.time",
-    "tabulate": "matrix.time",
+    "list and degrade": ("fold-*/lists/*.time", "fold-*/subsets/*.time"),
+    "train": ("fold-*/models/{model}.time",),
+    "find the noise level": ("fold-1/noise.json.time",),
+    "transcribe": ("fold-*/transcripts/{model}.jsonl.time",),
+    "fit": ("fold-*/fitted/{model}.time",),
+    "score": ("fold-*/scored/{model}/{first}.jsonl.time",),
+    "score with the presets": ("presets/*/{first}.jsonl.time",),
+    "tabulate": ("matrix.time",),
 }
 
 
@@ -32,56 +32,51 @@ def speakers(listing: Path) -> list[str]:
     return sorted({each.speaker for each in formats.read(listing)})
 
 
-def fold_table(folds: list[Path], ladders: list[Path]) -> str:
-    models = sorted((path.name for path in folds[0].glob("transcripts/*.jsonl")), key=by_depth)
-    rows = [["Fold", "speakers trained on", "tested", *(Path(name).stem for name in models)]]
-    for number, (fold, ladder) in enumerate(zip(folds, ladders, strict=True), 1):
+def fold_table(pooled: Path, models: list[str]) -> str:
+    rows = [["Fold", "speakers trained on", "tested", *models]]
+    for fold in sorted(pooled.glob("fold-*/"), key=lambda path: (len(path.name), path)):
         subsets = [fold / "subsets/clean.jsonl", fold / "subsets/telephone.jsonl"]
-        counts = (len(speakers(each)) for each in (ladder / "lists/train.jsonl", subsets[0]))
+        counts = (len(speakers(each)) for each in (fold / "lists/train.jsonl", subsets[0]))
         rates = (
-            " / ".join(f"{100 * read_labelled(path, each).wer:.1f}" for each in subsets)
-            for path in (fold / "transcripts" / name for name in models)
+            " / ".join(percent(read_labelled(path, each).wer) for each in subsets)
+            for path in (fold / f"transcripts/{model}.jsonl" for model in models)
         )
-        rows.append([str(number), *map(str, counts), *rates])
+        rows.append([fold.name.removeprefix("fold-"), *map(str, counts), *rates])
     return (
-        "## The folds\n\nA model's cell is its WER on `clean` / `telephone`. The training settings "
-        "were tuned on these speakers of the first fold: "
-        f"{', '.join(speakers(folds[0] / 'lists/held-out.jsonl'))}.\n\n{markdown_table(rows)}"
+        "## The folds\n\nA model's cell is its WER on `clean` / `telephone`. `small.yaml` was tuned "
+        "on the `held-out` speakers, whom the first fold tests: "
+        f"{', '.join(speakers(pooled / 'fold-1/lists/held-out.jsonl'))}.\n\n{markdown_table(rows)}"
     )
 
 
-def by_depth(name: str) -> tuple[int, str]:
-    return len(name), name
-
-
-def line(pooled: Path) -> str:
-    clips = formats.read(pooled / "subsets/telephone.jsonl")
-    levels = sorted({each.extras[DEGRADATION]["snr_db"] for each in clips})
-    found = pooled / "snr.txt"
-    is_searched = found.exists() and levels == [float(found.read_text())]
-    return (
+def telephone_line(pooled: Path) -> str:
+    line = formats.read(pooled / "subsets/telephone.jsonl")[0].extras[DEGRADATION]
+    head = (
         "## The telephone line\n\n`telephone` is synthetic: the `clean` speech in the band of "
-        "{} to {} Hz, ".format(*clips[0].extras[DEGRADATION]["band_hz"])
-        + f"with white noise {' or '.join(f'{each:g}' for each in levels)} dB below it.\n"
-        + ((pooled / "noise.md").read_text() if is_searched else "")
-    )
+        "{band_hz[0]} to {band_hz[1]} Hz, with white noise at a signal-to-noise ratio of "
+        "{snr_db:g} dB."
+    ).format(**line)
+    record = pooled / "fold-1/noise.json"
+    found = json.loads(record.read_text()) if record.exists() else {}
+    if found.get("snr_db") != line["snr_db"]:
+        return f"{head} That level was given with `--snr`; this run did not search for it.\n"
+    rows = [["Signal-to-noise ratio", "WER"], ["clean", percent(found["clean_wer"])]]
+    rows += [[f"{snr} dB", percent(wer)] for snr, wer in found["tried"]]
+    return f"{head} It was set on the `held-out` speakers. {outcome(found)}\n\n{markdown_table(rows)}"
 
 
 def cost(records: Iterable[Path]) -> list[str]:
     steps = [json.loads(path.read_text()) for path in records]
     minutes = (sum(step[key] for step in steps) / 60 for key in ("seconds", "cpu_seconds"))
-    peak = max((step["gigabytes"] for step in steps), default=0)
+    peak = max(step["gigabytes"] for step in steps)
     return [str(len(steps)), *(f"{each:.1f}" for each in minutes), f"{peak:.2f}"]
 
 
-def times(pooled: Path, folds: list[Path], ladders: list[Path]) -> str:
-    # The first fold's ladder lies in another folder, beside the transcripts of a run without folds.
-    homes = {"train": ladders, "fit": ladders}
-    records = {
-        name: [path for home in homes.get(name, folds) for p in patterns for path in home.glob(p)]
-        for name, patterns in STEPS.items()
-    }
-    records |= {name: [*pooled.glob(pattern)] for name, pattern in POOLED_STEPS.items()}
+def times(pooled: Path, models: list[str]) -> str:
+    records = {}
+    for name, patterns in STEPS.items():
+        filled = {each.format(model=m, first=models[0]) for each in patterns for m in models}
+        records[name] = [path for pattern in filled for path in pooled.glob(pattern)]
     records["**all**"] = [path for paths in records.values() for path in paths]
     rows = [["Steps", "number", "minutes", "processor minutes", "peak of one, GB"]]
     rows += [[name, *cost(paths)] for name, paths in records.items() if paths]
@@ -93,9 +88,7 @@ def times(pooled: Path, folds: list[Path], ladders: list[Path]) -> str:
 
 
 if __name__ == "__main__":
-    pooled, first_ladder = map(Path, sys.argv[1:])
-    folds = sorted(pooled.glob("fold-*"), key=lambda path: by_depth(path.name))
-    ladders = [first_ladder, *folds[1:]]
-    sections = [fold_table(folds, ladders), line(pooled), times(pooled, folds, ladders)]
+    pooled, models = Path(sys.argv[1]), sys.argv[2:]
+    sections = [fold_table(pooled, models), telephone_line(pooled), times(pooled, models)]
     write_whole(pooled / "RESULTS.md", ["\n".join([(pooled / "matrix.md").read_text(), *sections])])
     print(pooled / "RESULTS.md")

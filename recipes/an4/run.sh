@@ -3,7 +3,8 @@
 #
 #   --data DIR          AN4 as unpacked, with etc/ and wav/. Default: download it
 #   --folds N           train N ladders that test every speaker between them, also through a
-#                       synthetic telephone line, and pool them in <out>/folds-N
+#                       synthetic telephone line, and pool them in <out>/folds-N. Without --quick
+#                       the presets `default` and `best` then get rows
 #   --fold K            run only this fold, up to stage 5
 #   --jobs N            run so many folds side by side. Default: one a core
 #   --snr DB            the line's signal-to-noise ratio. Default: the first fold finds it
@@ -15,7 +16,7 @@ extra_options+=" --folds --fold --jobs --snr"
 parse_options "$@"
 
 prepare_data() {
-  choose_corpus "$out"
+  choose_corpus
   list_split train "${corpus[@]}" train
   list_split held-out "${corpus[@]}" dev
   list_split test "${corpus[@]}" test

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A trial of the autoencoder: one change at a time to a scorer of the first fold, which must be
-# finished. Give it the options that run.sh got.
+# finished.
 #
 #   --folds N           default: 4
 #   --depth N           the scorer's layers. Default: 8
@@ -12,15 +12,16 @@ here=$(dirname "$0")
 . "$here/folds.sh"
 extra_options+=" --folds --depth --width --epochs" folds=4 depth=8 width="" epochs=""
 shared_help="
-  --data, --out, --config, --depths, --bottleneck and --quick are as in run.sh"
+  --data, --out, --config, --depths, --bottleneck and --quick must be as they were for run.sh"
 parse_options "$@"
 [[ ! $quick ]] || width=${width:-32} epochs=${epochs:-30}
 width=${width:-256} epochs=${epochs:-300}
+[[ $width =~ ^[1-9][0-9]*$ && $epochs =~ ^[1-9][0-9]*$ ]] || die "--width and --epochs take numbers"
 configure_folds
-enter_fold 1
-[[ -f $out/finished ]] || die "$out is not finished; first: run.sh --folds $folds --fold 1"
+need_finished 1
+enter "$pooled/fold-1"
 [[ " $depths " == *" $depth "* ]] || die "--depth is one of the ladder's: $depths"
-trial=$pooled/trial usual=$trained/models/layers-$depth
+trial=$pooled/trial usual=$out/models/layers-$depth
 rows=(--row "The usual scorer and autoencoder" "$out/scored/layers-$depth"
   "$out/transcripts/layers-$depth.jsonl")
 
@@ -29,14 +30,14 @@ try() {
   local folder=$trial/$1 own=$out/transcripts/layers-$depth.jsonl
   if [[ $3 != "$usual" ]]; then
     own=$folder/transcript.jsonl
-    step asrconf transcribe "$out/lists/tests.jsonl" --model "$3" --cache "$trained/cache" -o "$own"
+    step asrconf transcribe "$out/lists/tests.jsonl" --model "$3" --cache "$out/cache" -o "$own"
   fi
   fit_model "$3" "$folder/fitted" "${@:4}"
   score_all "$folder/scored" --scorer "$3" --fitted "$folder/fitted"
   rows+=(--row "$2" "$folder/scored" "$own")
   # After each variant, since the later ones take long.
-  python "$here/trial.py" "$out"/subsets/*.jsonl "${rows[@]}" ${quick:+--resamples 50} \
-    -o "$pooled/trial.md"
+  python "$here/trial.py" "$out"/subsets/{clean,telephone}.jsonl "${rows[@]}" \
+    ${quick:+--resamples 50} -o "$pooled/trial.md"
 }
 
 try random "Autoencoder from random weights" "$usual" --random-start
@@ -46,7 +47,8 @@ try both "Both of those, as the authors'" "$usual" --random-start --epochs "$epo
 train_model "$trial/deep/layers-$depth" --set deepen_decoder=true
 try deep "Decoder of $depth layers, as deep as the encoder" "$trial/deep/layers-$depth"
 
-# ESPnet's decoder takes its width from the encoder.
-train_model "$trial/wide/layers-$depth" --set "encoder_conf.output_size=$width"
+# ESPnet's decoder takes its width from the encoder. Feed-forward layers stay twice as wide.
+train_model "$trial/wide/layers-$depth" --set "encoder_conf.output_size=$width" \
+  --set "encoder_conf.linear_units=$((2 * width))" --set "decoder_conf.linear_units=$((2 * width))"
 try wide "Decoder and encoder $width wide" "$trial/wide/layers-$depth"
 echo "$pooled/trial.md"

@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from asrconf.research.fitting import SEED
 from asrconf.research.fitting.states import States
 
 BATCH = 256
 EPOCHS = 20
 MOST_STEPS = 3000
 LEARNING_RATE = 1e-3
-SEED = 0
 
 
 @dataclass(frozen=True)

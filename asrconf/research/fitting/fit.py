@@ -62,7 +62,7 @@ def fit_measures(
         if not each.words:
             log.error("%s: has an empty transcript", each.id)
     failed = len(references) - len(usable)
-    # A joint search takes far longer than the fitting. Its transcript only chooses among readings.
+    # Spare the slow joint search: its transcript would only choose among a word's readings.
     if model.ctc_weight is not None and not any(map(_has_several_readings, usable)):
         scorer = _Forcer(scorer.models, scorer.cache, scorer.allow_commands)
     with contextlib.ExitStack() as stack:

@@ -30,6 +30,7 @@ MEASURES = (
 FUSED = "fused"
 # The scorers of the rows that stand beside the models': a generator's own confidence, and presets.
 ENGINE, PRESET = ScoreName.parse(ENGINE_CONFIDENCE).model, "preset"
+COMPARISONS = (ENGINE, PRESET)
 # The one level of speech.
 WORDS = "words"
 # Only log-probabilities are on one scale for all scorers, so only they are averaged.
@@ -162,7 +163,7 @@ def _rows(labelled: Labelled, level: str) -> dict[tuple[str, str], list[str]]:
     """
     words = (word for utterance in labelled.utterances for word in utterance.words or ())
     together = list(dict.fromkeys(tuple(word.scores) for word in words))
-    unmeasured = (FUSED, baselines.BASELINE, *((ENGINE, PRESET) if level == WORDS else ()))
+    unmeasured = (FUSED, baselines.BASELINE, *(COMPARISONS if level == WORDS else ()))
     rows: dict[tuple[str, str], list[str]] = defaultdict(list)
     fused: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name in sorted(dict.fromkeys(name for names in together for name in names), key=_order):

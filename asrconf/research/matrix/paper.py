@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from asrconf.research.matrix.cells import ENGINE, FUSED, PRESET, WORDS
+from asrconf.research.matrix.cells import COMPARISONS, ENGINE, FUSED, PRESET, WORDS
 
 Record = dict[str, Any]  # a cell as stored
 
@@ -80,7 +80,7 @@ def percent(share: float | None) -> str:
 
 def _measure(each: Record) -> str | None:
     """The heading that a cell stands under, if the table shows it."""
-    if each["scorer"] in (ENGINE, PRESET):
+    if each["scorer"] in COMPARISONS:
         return "own confidence" if each["scorer"] == ENGINE else PRESET
     return each["measure"] if each["measure"] in MEASURES and each["scorer"] != FUSED else None
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from asrconf.errors import extra
-from asrconf.research.matrix.cells import ENGINE, FUSED, PRESET, WORDS, Cell
+from asrconf.research.matrix.cells import COMPARISONS, FUSED, PRESET, WORDS, Cell
 from asrconf.scoring.linking import ATTENTION
 from asrconf.transcript import ScoreName
 
@@ -34,7 +34,7 @@ matplotlib.rcParams["svg.hashsalt"] = "asrconf"
 
 def files(cells: Sequence[Cell]) -> Iterator[tuple[str, bytes]]:
     """The name and content of both plots in each format."""
-    models = [cell for cell in cells if cell.scorer not in (ENGINE, PRESET)]
+    models = [cell for cell in cells if cell.scorer not in COMPARISONS]
     for name, figure in (("matrix", heat_map(models)), ("curves", curves(cells))):
         for suffix, metadata in FORMATS.items():
             figure.savefig(written := io.BytesIO(), format=suffix, dpi=120, metadata=metadata)
@@ -152,7 +152,7 @@ def _colour_key(cell: Cell) -> tuple[str, ...]:
 def _line_style(cell: Cell) -> str | None:
     if cell.level != WORDS and (cell.scorer == FUSED or cell.measure == "random"):
         return "-."
-    if cell.scorer in (ENGINE, PRESET):
+    if cell.scorer in COMPARISONS:
         return "-."
     is_drawn = ScoreName.parse(cell.measure).aligner in ("", ATTENTION)
     return LINES.get(_unaligned(cell)) if is_drawn else None

@@ -15,6 +15,7 @@ from huggingface_hub.errors import HFValidationError
 from asrconf.evaluation.metrics import BOOTSTRAP_SEED
 from asrconf.io.files import parse_json, read_text
 from asrconf.models import hub, store
+from asrconf.research import fitting
 from asrconf.research.telephone import DEGRADATION
 from asrconf.transcript import Utterance, audio_track, source_side
 
@@ -31,6 +32,7 @@ def describe(
     return {
         "versions": {"python": platform.python_version()} | {p: _version(p) for p in PACKAGES},
         "bootstrap": {"over": resampled, "resamples": rounds, "seed": BOOTSTRAP_SEED},
+        "autoencoders": {"seed": fitting.SEED},
         "models": {name: _model(name) for name in dict.fromkeys(models)},
         "subsets": {name: _subset(utterances) for name, utterances in subsets.items()},
     }

@@ -12,7 +12,7 @@ from asrconf.evaluation.metrics import Estimate
 from asrconf.evaluation.report import COLUMNS
 from asrconf.evaluation.report import cell as figure
 from asrconf.research.matrix import paper
-from asrconf.research.matrix.cells import ENGINE, PRESET, WORDS, Cell
+from asrconf.research.matrix.cells import COMPARISONS, WORDS, Cell
 from asrconf.research.matrix.claims import Verdict
 from asrconf.research.matrix.paper import Record, distinct, percent
 
@@ -48,8 +48,14 @@ def record(cell: Cell) -> Record:
 def as_json(
     records: Sequence[Record], verdicts: Sequence[Verdict], provenance: Mapping[str, Any]
 ) -> str:
-    claims = [asdict(verdict) for verdict in verdicts]
-    stored = {"version": VERSION, "cells": records, "claims": claims, "provenance": provenance}
+    stored = {
+        "version": VERSION,
+        "cells": [each for each in records if each["scorer"] not in COMPARISONS],
+        # Apart, since readers of this version take every cell's scorer for a model.
+        "comparisons": [each for each in records if each["scorer"] in COMPARISONS],
+        "claims": [asdict(verdict) for verdict in verdicts],
+        "provenance": provenance,
+    }
     return json.dumps(stored, indent=1)
 
 
@@ -110,7 +116,7 @@ def _paper_markdown(table: paper.Table) -> str:
 
 def by_measure(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
     """Titled tables, with intervals, of every measure that the models have."""
-    records = [each for each in records if each["scorer"] not in (ENGINE, PRESET)]
+    records = [each for each in records if each["scorer"] not in COMPARISONS]
     for subset in distinct(records, "subset"):
         own = [each for each in records if each["subset"] == subset]
         if own[0]["level"] != WORDS:
