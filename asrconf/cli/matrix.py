@@ -7,13 +7,12 @@ import click
 
 from asrconf.calibration import presets
 from asrconf.calibration.calibrator import calibrate
-from asrconf.calibration.recordings import calibrate_all
 from asrconf.cli import options
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.files import check_outputs, write_whole
 from asrconf.io.inputs import read_corpus
-from asrconf.transcript import GENERATOR, Utterance, scorers_of
+from asrconf.transcript import Utterance
 
 OUTPUTS = (
     *(f"matrix.{suffix}" for suffix in ("json", "csv", "md", "tex")),
@@ -86,19 +85,16 @@ def matrix(
     ]
     inputs = [*scored, *references, calibrator, pseudo, *(path for _, path in by_preset)]
     check_outputs([output / name for name in OUTPUTS], inputs)
-    from asrconf.research.matrix import claims, latex, plots, provenance, tables, translation_claims
-    from asrconf.research.matrix.cells import COMPARISONS, cells, combine, preset_scores, with_fusion
+    from asrconf.research.matrix import claims, outputs, preset_rows, provenance, translation_claims
+    from asrconf.research.matrix.cells import COMPARISONS, cells, combine, with_fusion
 
     files = defaultdict(list)
     for path in scored:
         files[path.stem].append((str(path), formats.read(path)))
     everything = [each for parts in files.values() for _, own in parts for each in own]
-    models = scorers_of(everything)
-    models += [name for each in everything if isinstance(name := each.extras.get(GENERATOR), str)]
     for name, path in by_preset:
-        judged = _judged_by_preset(name, path)
-        models += scorers_of(judged)
-        files[path.stem].append((str(path), [preset_scores(each, name) for each in judged]))
+        everything += (raw := formats.read(path))
+        files[path.stem].append((str(path), preset_rows.rate(raw, name, path)))
     generators = {name: combine(parts) for name, parts in files.items()}
     if calibrator:
         for name, own in generators.items():
@@ -118,7 +114,7 @@ def matrix(
                 f"{path}: none of its ids has scores in {scored[0]} or the other files"
             )
         found += subset
-    # Those rows come last, so that they move none of the models' cells.
+    # The models' cells keep their places in matrix.csv, whatever they are compared with.
     found.sort(key=lambda cell: cell.scorer in COMPARISONS)
     rungs = [name for name in ladder.split(",") if name]
     both = {cell.scorer for cell in found} & generators.keys()
@@ -126,29 +122,12 @@ def matrix(
         raise InputError(
             f"--ladder: {missing[0]} is not both a scorer and a generator: {sorted(both)}"
         )
-    records = [*map(tables.record, found)]
     verdicts = [*claims.verdicts(found, rungs), *translation_claims.verdicts(found)]
-    origins = provenance.describe(models, subsets, resampled, resamples)
-    contents: dict[str, str | bytes] = {
-        "matrix.json": tables.as_json(records, verdicts, origins),
-        "matrix.csv": tables.as_csv(records),
-        "matrix.md": tables.as_markdown(records, verdicts, resampled),
-        "matrix.tex": latex.document(records, resampled),
-        **dict(plots.files(found)),
-    }
+    origins = provenance.describe(everything, subsets, resampled, resamples)
+    contents = outputs.render(found, verdicts, origins, resampled)
     for name in OUTPUTS:
         write_whole(output / name, [contents[name]])
     click.echo(output / "matrix.md")
-
-
-def _judged_by_preset(name: str, path: Path) -> list[Utterance]:
-    """A file that the preset scored, with the confidences that its calibrator gives."""
-    utterances, routes = formats.read(path), presets.PRESETS[name]
-    languages = {each.language or "en" for each in utterances if scorers_of([each])}
-    expected = {model for code in languages for model in routes.scorers(code, is_generated=False)}
-    if not expected or {*scorers_of(utterances)} != expected:
-        raise InputError(f"{path}: was not made by asrconf score --preset {name}")
-    return calibrate_all(utterances, presets.choose(name, (), None)[1])
 
 
 def _read_subset(path: Path, resampled: str) -> list[Utterance]:

@@ -67,11 +67,16 @@ class Scorer:
         utterances: Sequence[Utterance],
         on_traces: TraceCallback,
         progress: Progress | None = None,
+        generate: bool = True,
     ) -> Iterator[list[Any] | InputError]:
-        """Force each utterance, and yield what `on_traces` returns for its segments."""
+        """Force each utterance, and yield what `on_traces` returns for its segments.
+
+        Without `generate`, the model makes no transcript of its own to take the words' style from.
+        """
         items = [[utterance] for utterance in utterances]
         # Only speech is forced in the style of the model's own transcript.
-        for plan in self._run(items, progress, on_traces, generate=not self.models[0].translates):
+        generate = generate and not self.models[0].translates
+        for plan in self._run(items, progress, on_traces, generate):
             if isinstance(plan, InputError):
                 yield plan
             else:

@@ -18,8 +18,7 @@ from asrconf.models.base import Model
 from asrconf.research.fitting import aligner, autoencoder
 from asrconf.research.fitting.states import States
 from asrconf.scoring.measuring import Traces
-from asrconf.scoring.plan import Segment
-from asrconf.scoring.scorer import Progress, Scorer, TraceCallback
+from asrconf.scoring.scorer import Progress, Scorer
 from asrconf.scoring.speech_plan import speech
 from asrconf.text.languages import primary_code
 from asrconf.text.normalising import readings
@@ -36,13 +35,6 @@ class Sizes:
     bottlenecks: Sequence[float] = (0.5,)  # the first one's measures get the plain names
     aligners: Sequence[int] = ()
     training: autoencoder.Training = autoencoder.USUAL
-
-
-class _Forcer(Scorer):
-    """A scorer that forces words without making its own transcript first."""
-
-    def _work(self, batch: list[Segment], on_traces: TraceCallback | None, generate: bool) -> int:
-        return super()._work(batch, on_traces, generate=False)
 
 
 def fit_measures(
@@ -62,13 +54,13 @@ def fit_measures(
         if not each.words:
             log.error("%s: has an empty transcript", each.id)
     failed = len(references) - len(usable)
-    # Spare the slow joint search: its transcript would only choose among a word's readings.
-    if model.ctc_weight is not None and not any(map(_has_several_readings, usable)):
-        scorer = _Forcer(scorer.models, scorer.cache, scorer.allow_commands)
+    # ESPnet's joint search is slow, and its transcript only chooses among a word's readings.
+    generate = model.ctc_weight is None or any(map(_has_several_readings, usable))
+    observed = scorer.observe(usable, _states, progress, generate)
     with contextlib.ExitStack() as stack:
         kinds = ("decoder", "encoder", "sentence")
         states = {kind: stack.enter_context(contextlib.closing(States(limit))) for kind in kinds}
-        for each, segments in zip(usable, scorer.observe(usable, _states, progress), strict=True):
+        for each, segments in zip(usable, observed, strict=True):
             if isinstance(segments, InputError):
                 log.error("%s: %s", each.id, segments)
                 failed += 1

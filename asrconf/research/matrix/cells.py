@@ -97,16 +97,6 @@ def with_fusion(utterance: Utterance, calibrated: Utterance, name: str) -> Utter
     return replace(utterance, words=side(utterance.words, calibrated.words), source=source)
 
 
-def preset_scores(calibrated: Utterance, preset: str) -> Utterance:
-    """An utterance whose only scores are its confidences, as those of a preset's row."""
-    key = str(ScoreName(PRESET, preset))
-    words = (
-        Word(word.text, scores={} if word.confidence is None else {key: word.confidence})
-        for word in calibrated.words or ()
-    )
-    return replace(calibrated, words=tuple(words))
-
-
 def cells(
     subset: str,
     references: Sequence[Utterance],

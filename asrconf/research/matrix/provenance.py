@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import platform
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from asrconf.io.files import parse_json, read_text
 from asrconf.models import hub, store
 from asrconf.research import fitting
 from asrconf.research.telephone import DEGRADATION
-from asrconf.transcript import Utterance, audio_track, source_side
+from asrconf.transcript import GENERATOR, Utterance, audio_track, scorers_of, source_side
 
 # The packages that can move a figure.
 PACKAGES = (
@@ -26,9 +26,14 @@ PACKAGES = (
 
 
 def describe(
-    models: Iterable[str], subsets: Mapping[str, Sequence[Utterance]], resampled: str, rounds: int
+    scored: Sequence[Utterance],
+    subsets: Mapping[str, Sequence[Utterance]],
+    resampled: str,
+    rounds: int,
 ) -> dict[str, Any]:
     """The facts as they stand on this machine. One that cannot be found here is None."""
+    generators = (each.extras.get(GENERATOR) for each in scored)
+    models = [*scorers_of(scored), *(name for name in generators if isinstance(name, str))]
     return {
         "versions": {"python": platform.python_version()} | {p: _version(p) for p in PACKAGES},
         "bootstrap": {"over": resampled, "resamples": rounds, "seed": BOOTSTRAP_SEED},
