@@ -5,6 +5,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../matrix.sh"
 scripts=$(dirname "${BASH_SOURCE[0]}")
 folds="" fold="" jobs="" snr=""
+count='^[1-9][0-9]{0,8}$'
 
 # Sets `corpus`, which names AN4 to `asrconf prepare`.
 choose_corpus() {
@@ -16,7 +17,6 @@ choose_corpus() {
 
 # Sets `pooled`, the folder that holds the folds, and the `settings` that they must share.
 configure_folds() {
-  local count='^[1-9][0-9]{0,8}$'
   [[ $folds =~ $count ]] || die "give the number of folds, as in --folds 4"
   [[ ${jobs:-1} =~ $count ]] || die "--jobs takes a number from 1"
   [[ ${fold:-1} =~ $count && ${fold:-1} -le $folds ]] || die "--fold takes 1 to $folds, not $fold"

@@ -1,10 +1,11 @@
 """Verdicts on the speech claims of Niehues and Pham (2019), from paired intervals."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
+from asrconf.evaluation.metrics import Estimate
 from asrconf.research.matrix.cells import Cell
 
 METRIC = "found_at_20"
@@ -43,12 +44,19 @@ def series(cell: Cell, metric: str = METRIC) -> np.ndarray:
     return np.array([each.get(metric, np.nan) for each in (cell.ranking.metrics(), *cell.draws)])
 
 
+def paired_estimate(values: np.ndarray) -> Estimate | None:
+    """A statistic of `series` with its 95% interval, unless that is undefined."""
+    if not np.isfinite(values[0]) or not np.isfinite(values[1:]).any():
+        return None
+    return Estimate(float(values[0]), *np.nanpercentile(values[1:], [2.5, 97.5]).tolist())
+
+
 def judge(claim: str, subset: str, statistic: str, values: np.ndarray) -> Iterator[Verdict]:
     """Yield the verdict on a statistic, unless that is undefined."""
-    if np.isfinite(values[0]) and np.isfinite(values[1:]).any():
-        low, high = np.nanpercentile(values[1:], [2.5, 97.5]).tolist()
+    if found := paired_estimate(values):
+        value, low, high = astuple(found)
         verdict = "holds" if low > 0 else "fails" if high < 0 else "too close to call"
-        yield Verdict(claim, subset, statistic, float(values[0]), low, high, verdict)
+        yield Verdict(claim, subset, statistic, value, low, high, verdict)
 
 
 def _grid(
