@@ -48,11 +48,13 @@ def degrade(
         recording = Recording(each.audio)
         span, channel = recording.clamp(each.start, each.end), recording.channel(each.channel)
         random = np.random.default_rng([seed, zlib.crc32(each.id.encode())])
-        path = folder.absolute() / f"{quote(each.id, safe='')}.wav"
+        # A file named after the clean clip would be taken for a recording of that one's reference.
+        name = f"{each.id}-telephone"
+        path = folder.absolute() / f"{quote(name, safe='')}.wav"
         write_whole(path, [_wav(transmit(recording.read(*span, channel), snr, random))])
         whole = replace(each, start=None, end=None, channel=None, recording=None)
         extras = {**each.extras, DEGRADATION: facts}
-        yield replace(whole, id=f"{each.id}-telephone", audio=str(path), extras=extras)
+        yield replace(whole, id=name, audio=str(path), extras=extras)
 
 
 def _wav(samples: np.ndarray) -> bytes:
