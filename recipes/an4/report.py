@@ -62,7 +62,9 @@ def telephone_line(pooled: Path) -> str:
         return f"{head} That level was given with `--snr`; this run did not search for it.\n"
     rows = [["Signal-to-noise ratio", "WER"], ["clean", percent(found["clean_wer"])]]
     rows += [[f"{snr} dB", percent(wer)] for snr, wer in found["tried"]]
-    return f"{head} It was set on the `held-out` speakers. {outcome(found)}\n\n{markdown_table(rows)}"
+    return (
+        f"{head} It was set on the `held-out` speakers. {outcome(found)}\n\n{markdown_table(rows)}"
+    )
 
 
 def cost(records: Iterable[Path]) -> list[str]:

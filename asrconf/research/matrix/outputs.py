@@ -9,7 +9,10 @@ from asrconf.research.matrix.claims import Verdict
 
 
 def render(
-    cells: Sequence[Cell], verdicts: Sequence[Verdict], provenance: Mapping[str, Any], resampled: str
+    cells: Sequence[Cell],
+    verdicts: Sequence[Verdict],
+    provenance: Mapping[str, Any],
+    resampled: str,
 ) -> dict[str, str | bytes]:
     """Each file's content, by its name. `resampled` says what the bootstrap drew."""
     records = [*map(tables.record, cells)]
