@@ -1,4 +1,5 @@
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -11,7 +12,9 @@ from asrconf.io.audio import RATE
 from asrconf.measures import MEASURES, autoencoder, neighbours
 from asrconf.measures.pooling import frames_to_rows
 from asrconf.models.base import Sentence
-from asrconf.research.fitting.autoencoder import fit
+from asrconf.models.espnet import network as espnet_network
+from asrconf.research.fitting import fit as fitting
+from asrconf.research.fitting.autoencoder import Training, fit
 from asrconf.research.fitting.states import States
 from asrconf.research.matrix.cells import MEASURES as IN_THE_MATRIX
 
@@ -56,6 +59,39 @@ def test_autoencoder_rebuilds_its_own_data_and_not_other():
     seen, strange = rows[2000:], 20 + 6 * torch.randn(200, 16)
     errors = [np.linalg.norm(auto(x) - x, axis=1).mean() for x in (seen.numpy(), strange.numpy())]
     assert errors[0] < 0.1 * errors[1]
+
+
+def test_an_autoencoder_from_random_weights_needs_its_epochs():
+    torch.manual_seed(0)
+    rows = torch.randn(1000, 2) @ torch.randn(2, 16)
+
+    def error(training):
+        return float((fit(stored(rows), 0.5, training)(rows) - rows).square().mean())
+
+    usual, short, long = map(error, [Training(), Training(True), Training(True, epochs=300)])
+    assert max(usual, long) < 0.2 * short
+    assert error(Training(True)) == short
+
+
+def test_an_epoch_takes_every_state_once():
+    batches = stored(torch.arange(1001.0)[:, None]).shuffled(256, np.random.default_rng(0))
+    seen = torch.cat([*batches]).flatten().tolist()
+    assert seen != sorted(seen) == list(range(1001))
+
+
+@pytest.mark.parametrize(("text", "searches"), [("the weather", 0), ("the 150", 1)])
+def test_fitting_searches_only_to_choose_a_reading(
+    run, tiny, sample, tmp_path, monkeypatch, text, searches
+):
+    clip = {"id": "a", "audio": str(sample.audio), "end": 2, "text": text, "language": "en"}
+    write_lines(tmp_path / "train.jsonl", [clip])
+    command = ["fit", "train.jsonl", "--scorer", tiny["espnet"], "--random-start", "--epochs", 2]
+    monkeypatch.setattr(espnet_network, "search", search := Mock(wraps=espnet_network.search))
+    assert (run(*command, "-o", "spared").status, search.call_count) == (0, searches)
+    monkeypatch.setattr(fitting, "_has_several_readings", lambda reference: True)
+    assert (run(*command, "-o", "searched").status, search.call_count) == (0, searches + 1)
+    spared, searched = (tmp_path / name / "decoder.safetensors" for name in ("spared", "searched"))
+    assert spared.read_bytes() == searched.read_bytes()
 
 
 def test_annoy_agrees_with_exact_search(tmp_path):

@@ -151,6 +151,21 @@ def test_shipped_configs_build(name, decoder_layers):
     assert (len(network.encoder.encoders), len(network.decoder.decoders)) == (8, decoder_layers)
 
 
+def test_settings_on_the_command_line_replace_the_configs(refused, training):
+    changes = ["deepen_decoder=true", "encoder_conf.output_size=512"]
+    settings = read_config(CONFIGS / "small.yaml", changes, depth=8).network()
+    encoder = settings["encoder_conf"]
+    assert (encoder["output_size"], encoder["attention_heads"]) == (512, 4)
+    assert settings["decoder_conf"]["num_blocks"] == 8
+    for change, cause in {
+        "epochs": "expected KEY=VALUE",
+        "epochs.first=1": "expected KEY=VALUE",
+        "epochs=[": "not plain YAML",
+        "epocs=3": "unknown key 'epocs'",
+    }.items():
+        assert cause in refused(*training("m"), "--set", change)
+
+
 def test_a_checkpoint_of_another_depth_is_refused(tiny, tmp_path):
     folder = shutil.copytree(Path(tiny["espnet"]).parents[1], tmp_path / "a") / "exp/asr_train"
     config = folder / "config.yaml"

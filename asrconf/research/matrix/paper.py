@@ -113,6 +113,10 @@ def _counts(subset: str, records: Sequence[Record], generators: Sequence[str]) -
     yield row("", "ceiling", lambda each: [percent(each[f"ceiling_at_{n}"]) for n in BUDGETS])
 
 
+def _is_diagonal(cell: Record) -> bool:
+    return cell["scorer"] == cell["generator"] and cell["scorer"] not in COMPARISONS
+
+
 def _found(cell: Record, subset: Sequence[Record]) -> Entry:
     column = [each for each in subset if each["generator"] == cell["generator"]]
     figures = []
@@ -120,10 +124,10 @@ def _found(cell: Record, subset: Sequence[Record]) -> Entry:
         best = max(each[key] or 0 for each in column)
         # What is printed alike is bold alike.
         figures.append(Figure(text := percent(cell[key]), best > 0 and text == percent(best)))
-    return Entry(figures, cell["scorer"] == cell["generator"])
+    return Entry(figures, _is_diagonal(cell))
 
 
 def _intervals(cell: Record) -> Entry:
     bounds = ([cell[f"found_at_{n}_{end}"] for end in ("low", "high")] for n in BUDGETS)
     texts = ("-" if None in pair else "\N{EN DASH}".join(map(percent, pair)) for pair in bounds)
-    return Entry([*map(Figure, texts)], cell["scorer"] == cell["generator"])
+    return Entry([*map(Figure, texts)], _is_diagonal(cell))
