@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +55,31 @@ def test_an4_quick(shared, tmp_path):
     assert {"dec-auto-posterior", "enc-sentence-distance"} < {cell["measure"] for cell in cells}
     again = bash(*command, "--stop-stage", "5", cwd=tmp_path)
     assert all(line.startswith("== Stage") for line in again.stderr.splitlines())
+
+
+@pytest.mark.recipe
+def test_an4_folds_and_trial_quick(shared, tmp_path):
+    options = ["--data", shared / "data/an4", "--quick", "--out", "a b", "--folds", "2"]
+    options += ["--depths", "2"]
+    result = bash(RECIPES / "an4/run.sh", *options, "--snr", "20", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    pooled = tmp_path / "a b/folds-2"
+    matrix = json.loads((pooled / "matrix.json").read_text())
+    assert {cell["scorer"] for cell in matrix["cells"]} == {"layers-2"}
+    assert len(matrix["provenance"]["models"]) == 2
+    results = (pooled / "RESULTS.md").read_text()
+    assert "signal-to-noise ratio of 20 dB" in results and "| train | 2 |" in results
+    rates = re.findall(r"\| [12] \| \d+ \| \d+ \| ([\d.]+) / ([\d.]+) \|", results)
+    for subset, (one, other) in zip(("clean", "telephone"), zip(*rates, strict=True), strict=True):
+        wer = next(100 * cell["wer"] for cell in matrix["cells"] if cell["subset"] == subset)
+        assert min(float(one), float(other)) <= round(wer, 1) <= max(float(one), float(other))
+    result = bash(
+        RECIPES / "an4/trial.sh", *options, "--depth", "2", "--variants", "wide", cwd=tmp_path
+    )
+    assert result.returncode == 0, result.stderr
+    trial = (pooled / "trial.md").read_text()
+    assert f"| telephone | The usual scorer and autoencoder | {rates[0][1]} |" in trial
+    assert trial.count("| Decoder and encoder 32 wide |") == 2
 
 
 @pytest.mark.recipe

@@ -1,9 +1,10 @@
 import importlib.util
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import write_audio
+from helpers import write_audio, write_lines
 
 from asrconf.errors import InputError
 from asrconf.evaluation.labels import label
@@ -35,11 +36,11 @@ def clips(tmp_path):
 
 
 @pytest.fixture
-def search():
+def noise_level():
     path = Path(__file__).parents[2] / "recipes/an4/noise_level.py"
     specification = importlib.util.spec_from_file_location("noise_level", path)
     specification.loader.exec_module(module := importlib.util.module_from_spec(specification))
-    return module.search
+    return module
 
 
 def test_only_the_band_passes():
@@ -75,12 +76,21 @@ def test_a_clip_without_audio_is_named(tmp_path):
         next(degrade([Utterance("a", words_of("one"))], tmp_path, 10))
 
 
-def test_the_search_finds_the_level_that_doubles_the_wer(search):
-    found = search(0.1, lambda snr: 0.2 * 1.1 ** (13 - snr))
+def test_the_search_finds_the_level_that_doubles_the_wer(noise_level):
+    found = noise_level.search(0.1, lambda snr: 0.2 * 1.1 ** (13 - snr))
     assert (found["snr_db"], found["is_on_target"]) == (13, True)
     assert len(found["tried"]) <= 5
 
 
 @pytest.mark.parametrize("wer", [0.11, 0.5])
-def test_the_search_says_when_no_level_will_do(search, wer):
-    assert not search(0.1, lambda snr: wer)["is_on_target"]
+def test_the_search_says_when_no_level_will_do(noise_level, wer):
+    assert not noise_level.search(0.1, lambda snr: wer)["is_on_target"]
+
+
+def test_a_model_that_no_noise_troubles_is_tried_down_to_the_last_level(noise_level, hears, capsys):
+    said = hears.sentence.replace("cold", "hot")
+    clip = {"id": "a", "audio": "talk.ogg", "language": "en", "text": said}
+    noise_level.main(write_lines(Path("a.jsonl"), [clip]), "x/deaf", None, Path("noise.json"))
+    found = json.loads(Path("noise.json").read_text())
+    assert found["tried"][-1] == [-5, pytest.approx(1 / len(said.split()))]
+    assert "WER of deaf from 4.0% to 4.0%, but no level" in capsys.readouterr().out
