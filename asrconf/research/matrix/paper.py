@@ -11,6 +11,7 @@ Record = dict[str, Any]  # a cell as stored
 MEASURES = ("posterior", "dec-auto-posterior")
 BUDGETS = (10, 20)
 LABELS = ("Subset", "Measure", "Scorer")
+OWN_CONFIDENCE = "own confidence"
 DAGGER = "\N{DAGGER}"
 
 
@@ -81,7 +82,7 @@ def percent(share: float | None) -> str:
 def _measure(each: Record) -> str | None:
     """The heading that a cell stands under, if the table shows it."""
     if each["scorer"] in COMPARISONS:
-        return "own confidence" if each["scorer"] == ENGINE else PRESET
+        return OWN_CONFIDENCE if each["scorer"] == ENGINE else PRESET
     return each["measure"] if each["measure"] in MEASURES and each["scorer"] != FUSED else None
 
 
@@ -93,7 +94,7 @@ def _rows(
     records: Sequence[Record], generators: Sequence[str]
 ) -> Iterator[tuple[tuple[str, str], list[Record | None]]]:
     """Each row's measure and scorer, and its cell for each generator."""
-    for measure in (*MEASURES, "own confidence", PRESET):
+    for measure in (*MEASURES, OWN_CONFIDENCE, PRESET):
         cells = {(_scorer(r), r["generator"]): r for r in records if _measure(r) == measure}
         for number, scorer in enumerate(dict.fromkeys(scorer for scorer, _ in cells)):
             row = [cells.get((scorer, generator)) for generator in generators]

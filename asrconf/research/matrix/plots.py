@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from asrconf.errors import extra
-from asrconf.research.matrix.cells import COMPARISONS, FUSED, PRESET, WORDS, Cell
+from asrconf.research.matrix.cells import COMPARISONS, ENGINE, FUSED, PRESET, WORDS, Cell
+from asrconf.research.matrix.paper import OWN_CONFIDENCE
 from asrconf.scoring.linking import ATTENTION
 from asrconf.transcript import ScoreName
 
@@ -136,13 +137,17 @@ def curves(cells: Sequence[Cell]) -> Figure:
             ink = "black" if cell.scorer == FUSED else f"C{colours.index(_colour_key(cell))}"
             best = np.minimum(np.arange(len(found)) / found[-1], 1)
             (legend["ceiling"],) = axes.plot(checked, 100 * best, ":", color="grey")
-            (legend[f"{cell.scorer}: {_unaligned(cell)}"],) = axes.plot(
+            (legend[_label(cell)],) = axes.plot(
                 checked, 100 * found / found[-1], style, color=ink, linewidth=1
             )
     figure.legend(legend.values(), legend, loc="outside right center", fontsize="small")
     figure.supxlabel("words checked (%)" if cells[0].level == WORDS else "checked (%)")
     figure.supylabel("errors found (%)")
     return figure
+
+
+def _label(cell: Cell) -> str:
+    return OWN_CONFIDENCE if cell.scorer == ENGINE else f"{cell.scorer}: {_unaligned(cell)}"
 
 
 def _colour_key(cell: Cell) -> tuple[str, ...]:
