@@ -19,6 +19,9 @@ from asrconf.research.fitting import aligner, autoencoder
 from asrconf.research.fitting.states import States
 from asrconf.scoring.measuring import Traces
 from asrconf.scoring.scorer import Progress, Scorer
+from asrconf.scoring.speech_plan import speech
+from asrconf.text.languages import primary_code
+from asrconf.text.normalising import readings
 from asrconf.transcript import Utterance
 
 # A larger corpus is thinned evenly, which bounds an index's memory.
@@ -31,6 +34,7 @@ log = logging.getLogger(__name__)
 class Sizes:
     bottlenecks: Sequence[float] = (0.5,)  # the first one's measures get the plain names
     aligners: Sequence[int] = ()
+    training: autoencoder.Training = autoencoder.USUAL
 
 
 def fit_measures(
@@ -50,10 +54,13 @@ def fit_measures(
         if not each.words:
             log.error("%s: has an empty transcript", each.id)
     failed = len(references) - len(usable)
+    # ESPnet's joint search is slow, and its transcript only chooses among a word's readings.
+    generate = model.ctc_weight is None or any(map(_has_several_readings, usable))
+    observed = scorer.observe(usable, _states, progress, generate)
     with contextlib.ExitStack() as stack:
         kinds = ("decoder", "encoder", "sentence")
         states = {kind: stack.enter_context(contextlib.closing(States(limit))) for kind in kinds}
-        for each, segments in zip(usable, scorer.observe(usable, _states, progress), strict=True):
+        for each, segments in zip(usable, observed, strict=True):
             if isinstance(segments, InputError):
                 log.error("%s: %s", each.id, segments)
                 failed += 1
@@ -67,6 +74,12 @@ def fit_measures(
             raise InputError("no utterance has both a source and words to fit on")
         _fit_parts(model, states, sizes, folder)
     return failed
+
+
+def _has_several_readings(reference: Utterance) -> bool:
+    language = primary_code(reference.language or "en")
+    words = speech(reference.words or (), language)
+    return any(len(readings(word, language)) > 1 for word in words)
 
 
 def _states(traces: Traces) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -92,7 +105,7 @@ def _networks(states: Mapping[str, States], sizes: Sizes) -> Iterator[tuple[str,
     for number, share in enumerate(dict.fromkeys(sizes.bottlenecks)):
         for kind in ("decoder", "encoder"):
             size = f"-{share:.4f}".rstrip("0").rstrip(".") if number else ""
-            yield f"{kind}{size}.safetensors", autoencoder.fit(states[kind], share)
+            yield f"{kind}{size}.safetensors", autoencoder.fit(states[kind], share, sizes.training)
     for hidden in dict.fromkeys(sizes.aligners):
         network = aligner.fit(states["encoder"], states["decoder"], hidden)
         yield f"aligner-{hidden}.safetensors", network

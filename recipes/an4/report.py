@@ -1,0 +1,96 @@
+"""Writes RESULTS.md: the pooled matrix, the folds, and what they took. FOLDER MODEL..."""
+
+import json
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from bench import machine
+from noise_level import outcome
+
+from asrconf.evaluation.references import read_labelled
+from asrconf.io import formats
+from asrconf.io.files import write_whole
+from asrconf.research.matrix.paper import percent
+from asrconf.research.matrix.tables import markdown_table
+from asrconf.research.telephone import DEGRADATION
+
+# Each kind of step, and the records that it leaves. A step that scores has the first model's name.
+STEPS = {
+    "list and degrade": ("fold-*/lists/*.time", "fold-*/subsets/*.time"),
+    "train": ("fold-*/models/{model}.time",),
+    "find the noise level": ("fold-1/noise.json.time",),
+    "transcribe": ("fold-*/transcripts/{model}.jsonl.time",),
+    "fit": ("fold-*/fitted/{model}.time",),
+    "score": ("fold-*/scored/{model}/{first}.jsonl.time",),
+    "score with the presets": ("presets/*/{first}.jsonl.time",),
+    "tabulate": ("matrix.time",),
+}
+
+
+def speakers(listing: Path) -> list[str]:
+    return sorted({each.speaker for each in formats.read(listing)})
+
+
+def fold_table(pooled: Path, models: list[str]) -> str:
+    rows = [["Fold", "speakers trained on", "tested", *models]]
+    for fold in sorted(pooled.glob("fold-*/"), key=lambda path: (len(path.name), path)):
+        subsets = [fold / "subsets/clean.jsonl", fold / "subsets/telephone.jsonl"]
+        counts = (len(speakers(each)) for each in (fold / "lists/train.jsonl", subsets[0]))
+        rates = (
+            " / ".join(percent(read_labelled(path, each).wer) for each in subsets)
+            for path in (fold / f"transcripts/{model}.jsonl" for model in models)
+        )
+        rows.append([fold.name.removeprefix("fold-"), *map(str, counts), *rates])
+    return (
+        "## The folds\n\nA model's cell is its WER on `clean` / `telephone`. `small.yaml` was "
+        "tuned on the `held-out` speakers, whom the first fold tests: "
+        f"{', '.join(speakers(pooled / 'fold-1/lists/held-out.jsonl'))}.\n\n{markdown_table(rows)}"
+    )
+
+
+def telephone_line(pooled: Path) -> str:
+    line = formats.read(pooled / "subsets/telephone.jsonl")[0].extras[DEGRADATION]
+    head = (
+        "## The telephone line\n\n`telephone` is synthetic: the `clean` speech in the band of "
+        "{band_hz[0]} to {band_hz[1]} Hz, with white noise at a signal-to-noise ratio of "
+        "{snr_db:g} dB."
+    ).format(**line)
+    record = pooled / "fold-1/noise.json"
+    found = json.loads(record.read_text()) if record.exists() else {}
+    if found.get("snr_db") != line["snr_db"]:
+        return f"{head} That level was given with `--snr`; this run did not search for it.\n"
+    rows = [["Signal-to-noise ratio", "WER"], ["clean", percent(found["clean_wer"])]]
+    rows += [[f"{snr} dB", percent(wer)] for snr, wer in found["tried"]]
+    return (
+        f"{head} It was set on the `held-out` speakers. {outcome(found)}\n\n{markdown_table(rows)}"
+    )
+
+
+def cost(records: Iterable[Path]) -> list[str]:
+    steps = [json.loads(path.read_text()) for path in records]
+    minutes = (sum(step[key] for step in steps) / 60 for key in ("seconds", "cpu_seconds"))
+    peak = max(step["gigabytes"] for step in steps)
+    return [str(len(steps)), *(f"{each:.1f}" for each in minutes), f"{peak:.2f}"]
+
+
+def times(pooled: Path, models: list[str]) -> str:
+    records = {}
+    for name, patterns in STEPS.items():
+        filled = {each.format(model=m, first=models[0]) for each in patterns for m in models}
+        records[name] = [path for pattern in filled for path in pooled.glob(pattern)]
+    records["**all**"] = [path for paths in records.values() for path in paths]
+    rows = [["Steps", "number", "minutes", "processor minutes", "peak of one, GB"]]
+    rows += [[name, *cost(paths)] for name, paths in records.items() if paths]
+    return (
+        "## Time and memory\n\nThe sums of the steps' own times, stopped attempts included. Folds "
+        f"that run side by side overlap. The folds were pooled on {machine()}.\n\n"
+        f"{markdown_table(rows)}"
+    )
+
+
+if __name__ == "__main__":
+    pooled, models = Path(sys.argv[1]), sys.argv[2:]
+    sections = [fold_table(pooled, models), telephone_line(pooled), times(pooled, models)]
+    write_whole(pooled / "RESULTS.md", ["\n".join([(pooled / "matrix.md").read_text(), *sections])])
+    print(pooled / "RESULTS.md")
