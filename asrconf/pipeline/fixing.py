@@ -22,7 +22,7 @@ from asrconf.transcript import (
     with_words,
 )
 
-# On dev data, over nine in ten of the corrections from this probability on are right.
+# Chosen on dev data: below it, too many corrections spoil words that were right.
 LEAST_PROBABILITY = 0.7
 NO_CORRECTIONS = "judge no corrections; the Parakeets of --preset default or best do"
 # Words are put into a subtitle only if they were said within this of its times.
