@@ -87,7 +87,9 @@ def _measure(each: Record) -> str | None:
 
 
 def _scorer(each: Record) -> str:
-    return {ENGINE: "the generator", PRESET: each["measure"]}.get(each["scorer"], each["scorer"])
+    if each["scorer"] == ENGINE:
+        return "the generator"
+    return each["measure"] if each["scorer"] == PRESET else each["scorer"]
 
 
 def _rows(
