@@ -33,9 +33,11 @@ CURRENCIES = {"$": ("dollar", "cents"), "£": ("pound", "pence"), "€": ("euro"
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 _UNSPOKEN = regex.compile(r"[^\p{L}\p{M}\p{N}']")
 _LETTERS = r"[\p{L}\p{M}]+(?:'[\p{L}\p{M}]+)*"
+# It is empty in ".5", but "No.5" and "...5" hold no fraction.
+_WHOLE_NUMBER = r"\d+(?:,\d{3}(?!\d))*|(?<![\w.])(?=\.\d)"
 _PART = regex.compile(
-    r"(?P<currency>[$£€])?(?P<number>\d+(?:,\d{3}(?!\d))*)(?:(?P<mark>[.,:])(?P<fraction>\d+))?"
-    rf"(?P<suffix>(?:st|nd|rd|th|'?s)(?!\p{{L}}))?|{_LETTERS}|[%&]"
+    rf"(?P<currency>[$£€])?(?P<number>{_WHOLE_NUMBER})(?:(?P<mark>[.,:])(?P<fraction>\d+)"
+    rf"|(?P<suffix>(?:st|nd|rd|th|'?s)(?!\p{{L}})))?|{_LETTERS}|[%&]"
 )
 
 
@@ -87,7 +89,7 @@ def plain_letters(word: str) -> str:
 
 
 def _say(part: regex.Match[str], language: str) -> list[str]:
-    if not part["number"]:
+    if part["number"] is None:
         return ABBREVIATIONS.get(part[0], [part[0]]) if language == "en" else [part[0]]
     if len(part[0]) > 30:
         return [part[0]]
@@ -104,11 +106,13 @@ def _say(part: regex.Match[str], language: str) -> list[str]:
 
 def _say_english(part: regex.Match[str]) -> list[str]:
     digits, fraction = part["number"].replace(",", ""), part["fraction"]
-    number = int(digits)
+    number = int(digits or 0)
     if part["suffix"] in ("st", "nd", "rd", "th"):
         return [num2words(number, to="ordinal")]
     full = num2words(number)
     ways = [full, full.replace(" and ", " ")]
+    if number == 0 and part["mark"] == ".":
+        ways.insert(len(ways) if digits else 0, "")  # "point five"
     if full.startswith("one "):
         ways += [f"a {way[4:]}" for way in ways]
     if len(part["number"]) == 4:
@@ -122,6 +126,8 @@ def _say_english(part: regex.Match[str]) -> list[str]:
     if part["currency"]:
         unit, small = CURRENCIES[part["currency"]]
         unit += "" if number == 1 else "s"
+        if pair and pair != "zero" and number == 0:
+            return [f"{pair} {small}", pair, f"zero point {_say_digits(fraction)} {unit}"]
         if pair and pair != "zero":
             ends = [f"{unit} {pair}", f"{unit} and {pair} {small}", f"{unit} {pair} {small}", pair]
         else:
