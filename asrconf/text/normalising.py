@@ -28,7 +28,11 @@ ABBREVIATIONS = {
     "%": ["percent", "per cent"],
 }
 LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d"})
-CURRENCIES = {"$": ("dollar", "cents"), "£": ("pound", "pence"), "€": ("euro", "cents")}
+CURRENCIES = {
+    "$": ("dollar", "cent", "cents"),
+    "£": ("pound", "penny", "pence"),
+    "€": ("euro", "cent", "cents"),
+}
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 _UNSPOKEN = regex.compile(r"[^\p{L}\p{M}\p{N}']")
@@ -124,7 +128,8 @@ def _say_english(part: regex.Match[str]) -> list[str]:
         return [regex.sub("ys$", "ies", f"{way}s") for way in ways]
     pair = num2words(int(fraction)) if fraction and len(fraction) == 2 else None
     if part["currency"]:
-        unit, small = CURRENCIES[part["currency"]]
+        unit, cent, cents = CURRENCIES[part["currency"]]
+        small = cent if pair == "one" else cents
         unit += "" if number == 1 else "s"
         if pair and pair != "zero" and number == 0:
             return [f"{pair} {small}", pair, f"zero point {_say_digits(fraction)} {unit}"]

@@ -69,6 +69,8 @@ def test_speech_leaves_out_what_is_not_said(line, spoken):
         ("...5", "five"),
         ("$0.35", "thirty five cents"),
         ("$.50", "fifty cents"),
+        ("$0.01", "one cent"),
+        ("£0.01", "one penny"),
         ("7:05", "seven oh five"),
         ("Mr.", "mister"),
         ("e-mail", "e mail"),
