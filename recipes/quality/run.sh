@@ -61,6 +61,9 @@ if stage 2 calibrate; then
     -o "$out/calibrators/parakeet-ctc+tdt.json"
 fi
 if stage 3 test; then
+  # The glossary is made from these, also in a run that starts here.
+  asrconf prepare commonvoice "$data/earnings22" dev --language en \
+    -o "$out/earnings22-dev/reference.jsonl"
   score librispeech-other test reference dropped whisper-base people-{1..7}
   score earnings22 test reference cleaned dropped swapped turbo tdt
   score commonvoice13 test reference dropped turbo
