@@ -1,18 +1,23 @@
 # shellcheck shell=bash
 # The stages that make the cross-model matrix, for any corpus.
 #
-# A recipe defines `prepare_data`, which lists `train` and each test subset with `list_split`,
-# and calls `run_matrix`.
+# A recipe defines `prepare_data`, which lists each test subset with `list_split`, and `train` if it
+# has one, and calls `run_matrix`.
 
 # shellcheck source=recipes/common.sh
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 conf=$(dirname "${BASH_SOURCE[0]}")/conf
-extra_options="--ladder --depths --config --models --import --presets --bottleneck --processes"
+extra_options="--ladder --depths --sizes --config --models --import --presets --bottleneck"
+extra_options+=" --processes"
 ladder="" depths="4 8 12 24" config="" models="" import="" presets="" bottleneck=0.5 processes=1
+# The pretrained ladder's Whispers, and the models that stand beside them.
+sizes="tiny base small" beside=(facebook/wav2vec2-base-960h)
+failed=()
 shared_help="
   --out DIR           default: exp/<recipe>-<ladder>
   --ladder NAME       scratch: train 4, 8, 12 and 24 layers; pretrained: Whisper and wav2vec2
   --depths '4 8'      other layers for the scratch ladder, from shallow to deep
+  --sizes 'tiny base' other Whispers for the pretrained ladder, from shallow to deep
   --config YAML       for training; see recipes/conf
   --processes N       train with torchrun, on N processes or GPUs
   --models 'A B'      more scorers, or with --ladder none the only ones: names or folders
@@ -28,24 +33,23 @@ shared_help="
 list_split() {
   local name=$1 folder=subsets limit=6
   [[ $name != train ]] || folder=lists limit=16
-  [[ $name != train ]] || rm -rf "$out/subsets"
   asrconf prepare "${@:2}" ${quick:+--limit "$limit"} -o "$out/$folder/$name.jsonl"
 }
 
 # Sets `rungs`, from shallow to deep, `scorers`, and their `transcripts`.
 choose_models() {
-  local depth model more
+  local depth size model more
   rungs=() transcripts=()
   case $ladder in
     scratch) for depth in $depths; do rungs+=("$out/models/layers-$depth"); done ;;
-    pretrained) rungs=(openai/whisper-{tiny,base,small}) ;;
+    pretrained) for size in $sizes; do rungs+=("openai/whisper-$size"); done ;;
     none) ;;
     *) die "--ladder is scratch, pretrained or none" ;;
   esac
-  [[ $ladder$quick != pretrained1 ]] || rungs=(openai/whisper-{tiny,base})
+  [[ $ladder$quick != pretrained1 ]] || rungs=("${rungs[@]:0:2}")
   read -ra more <<<"$models"
   scorers=("${rungs[@]}" "${more[@]%/}")
-  [[ $ladder != pretrained ]] || scorers+=(facebook/wav2vec2-base-960h)
+  [[ $ladder != pretrained ]] || scorers+=("${beside[@]}")
   ((${#scorers[@]})) || die "--ladder none needs --models"
   for model in "${scorers[@]}"; do transcripts+=("$out/transcripts/${model##*/}.jsonl"); done
   [[ ! $import ]] || transcripts+=("$import"/*.jsonl)
@@ -84,21 +88,43 @@ configure() {
   choose_models
 }
 
+# Takes $2 out of the array that is named $1.
+remove() {
+  local -n array=$1
+  local each kept=()
+  for each in "${array[@]}"; do [[ $each == "$2" ]] || kept+=("$each"); done
+  array=("${kept[@]}")
+}
+
+# Goes on without model $1, which failed to $2.
+leave_out() {
+  echo "$1 failed to $2, and is left out" >&2
+  failed+=("$1")
+  remove scorers "$1"
+  remove rungs "$1"
+  [[ $2 != transcribe ]] || remove transcripts "$out/transcripts/${1##*/}.jsonl"
+  ((${#scorers[@]})) || die "every model failed"
+}
+
 # Stages 3 to 5, on the test speech that $out/lists/tests.jsonl lists.
 run_models() {
-  local model
+  local model fitted=()
   if stage 3 transcribe; then
     for model in "${scorers[@]}"; do
       step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --cache "$out/cache" \
-        -o "$out/transcripts/${model##*/}.jsonl"
+        -o "$out/transcripts/${model##*/}.jsonl" || leave_out "$model" transcribe
     done
   fi
-  if stage 4 fit; then
-    for model in "${scorers[@]}"; do fit_model "$model" "$out/fitted/${model##*/}"; done
+  if [[ -f $out/lists/train.jsonl ]] && stage 4 fit; then
+    for model in "${scorers[@]}"; do
+      fit_model "$model" "$out/fitted/${model##*/}" || leave_out "$model" fit
+    done
   fi
   if stage 5 score; then
     for model in "${scorers[@]}"; do
-      score_all "$out/scored/${model##*/}" --scorer "$model" --fitted "$out/fitted/${model##*/}"
+      [[ ! -f $out/lists/train.jsonl ]] || fitted=(--fitted "$out/fitted/${model##*/}")
+      score_all "$out/scored/${model##*/}" --scorer "$model" "${fitted[@]}" ||
+        leave_out "$model" score
     done
   fi
 }
@@ -119,20 +145,32 @@ make_matrix() {
     --ladder "$(IFS=, && echo "${rungs[*]##*/}")" ${quick:+--resamples 50} -o "$out"
 }
 
-# All stages. It takes what `configure` takes.
+# Prints what the tables lack.
+omissions() {
+  [[ -f $out/lists/train.jsonl ]] ||
+    printf '\nThere is no training split, so the learned measures are left out.\n'
+  ((${#failed[@]} == 0)) || printf '\nThese failed, and are left out: %s.\n' "${failed[*]##*/}"
+}
+
+# All stages. It takes what `configure` takes, and exits with status 3 if a model was left out.
 run_matrix() {
   local model
   configure "$@"
+  timing=1
   if stage 1 prepare; then
+    rm -rf "$out/subsets" "$out/lists/train.jsonl"
     prepare_data
     cat "$out"/subsets/*.jsonl >"$out/lists/tests.jsonl"
   fi
-  if stage 2 train && [[ $ladder == scratch ]]; then
+  if [[ $ladder == scratch ]] && stage 2 train; then
+    [[ -f $out/lists/train.jsonl ]] || die "--ladder scratch needs a training split"
     for model in "${rungs[@]}"; do train_model "$model"; done
   fi
   run_models
   if stage 6 matrix; then
     make_matrix --resample utterances
-    cp "$out/matrix.md" "$out/RESULTS.md"
+    omissions >&2
+    { cat "$out/matrix.md"; omissions; python "$conf/../costs.py" "$out"; } >"$out/RESULTS.md"
   fi
+  ((${#failed[@]} == 0)) || exit 3
 }

@@ -35,11 +35,12 @@ def prepare(
     """List one split of a corpus, with its references.
 
     CORPUS is an4, commonvoice, librispeech or speechocean762; or custom, whose SPLIT is a Kaldi
-    folder or a .jsonl listing in FOLDER. For translation it is mlqe-pe, whose SPLIT with -mt after
-    it gives the machine translations; or tatoeba, whose SPLIT is a file such as deu.txt.
+    folder, or a .jsonl or .tsv listing in FOLDER. For translation it is mlqe-pe, whose SPLIT with
+    -mt after it gives the machine translations; or tatoeba, whose SPLIT is a file such as deu.txt.
     """
     root = folder.resolve()
-    listing = root / f"{split}.jsonl" if (root / f"{split}.jsonl").exists() else root / split
+    named = [root / f"{split}{suffix}" for suffix in (".jsonl", "", ".tsv")]
+    listing = next((path for path in named if path.exists()), root / split)
     formats.writer_for(output)
     check_outputs([output], [listing])
     if url:

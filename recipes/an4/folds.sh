@@ -81,6 +81,8 @@ fold_stages() {
     join_files "$out/lists/tests.jsonl" "$out"/subsets/{clean,telephone}.jsonl
   fi
   run_models
+  # A fold that lacks a model cannot be pooled.
+  ((${#failed[@]} == 0)) || die "${failed[0]} failed"
 }
 
 # Tells of a fold that ended with status $1.

@@ -2,9 +2,9 @@
 
 import json
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
+import costs
 from bench import machine
 from noise_level import outcome
 
@@ -67,26 +67,13 @@ def telephone_line(pooled: Path) -> str:
     )
 
 
-def cost(records: Iterable[Path]) -> list[str]:
-    steps = [json.loads(path.read_text()) for path in records]
-    minutes = (sum(step[key] for step in steps) / 60 for key in ("seconds", "cpu_seconds"))
-    peak = max(step["gigabytes"] for step in steps)
-    return [str(len(steps)), *(f"{each:.1f}" for each in minutes), f"{peak:.2f}"]
-
-
 def times(pooled: Path, models: list[str]) -> str:
     records = {}
     for name, patterns in STEPS.items():
         filled = {each.format(model=m, first=models[0]) for each in patterns for m in models}
         records[name] = [path for pattern in filled for path in pooled.glob(pattern)]
-    records["**all**"] = [path for paths in records.values() for path in paths]
-    rows = [["Steps", "number", "minutes", "processor minutes", "peak of one, GB"]]
-    rows += [[name, *cost(paths)] for name, paths in records.items() if paths]
-    return (
-        "## Time and memory\n\nThe sums of the steps' own times, stopped attempts included. Folds "
-        f"that run side by side overlap. The folds were pooled on {machine()}.\n\n"
-        f"{markdown_table(rows)}"
-    )
+    remark = f"Folds that run side by side overlap. The folds were pooled on {machine()}."
+    return costs.section(records, remark)
 
 
 if __name__ == "__main__":

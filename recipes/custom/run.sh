@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # The cross-model matrix on your own corpus.
 #
-#   --data DIR          holds `train` and the test subsets, each a Kaldi folder or a .jsonl listing
+#   --data DIR          holds the test subsets, each a Kaldi folder, or a .jsonl or .tsv listing. With
+#                       `train` beside them, the learned measures are fitted on that
 #   --test 'A B'        default: test
 #   --language CODE     default: detect it
 set -euo pipefail
@@ -12,8 +13,9 @@ parse_options "$@"
 [[ -d $data ]] || die "give your corpus's folder with --data"
 
 prepare_data() {
-  local split
-  for split in train $test; do
+  local split splits=$test
+  [[ ! -e $data/train && ! -e $data/train.jsonl && ! -e $data/train.tsv ]] || splits+=" train"
+  for split in $splits; do
     list_split "$split" custom "$data" "$split" ${language:+--language "$language"}
   done
 }

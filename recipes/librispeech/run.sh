@@ -1,15 +1,19 @@
 #!/usr/bin/env bash
-# The cross-model matrix on LibriSpeech. wav2vec2-base-960h was trained on its train splits.
+# The cross-model matrix on LibriSpeech.
 #
 #   --data DIR          LibriSpeech as unpacked, with a folder a split. Default: download it
 #   --train SPLIT       default: train-clean-100
 #   --test 'A B'        default: test-clean test-other, or where --data has neither, every fifth
-#                       training utterance, held out
+#                       training utterance, held out. Then wav2vec2 is left out, since it was
+#                       trained on them
 set -euo pipefail
 # shellcheck source=recipes/matrix.sh
 . "$(dirname "$0")/../matrix.sh"
 extra_options+=" --train --test" train="" test=""
 parse_options "$@"
+root=$data holding_out=""
+[[ ! -d $data/LibriSpeech ]] || root=$data/LibriSpeech
+[[ ! $data || $test || -d $root/test-clean ]] || holding_out=1 beside=()
 
 list() {
   local source=()
@@ -18,11 +22,10 @@ list() {
 }
 
 prepare_data() {
-  local split root=$data
-  [[ ! -d $data/LibriSpeech ]] || root=$data/LibriSpeech
+  local split
   for split in train-clean-{100,5}; do [[ $train || ! -d $root/$split ]] || train=$split; done
   list train "${train:=train-clean-100}"
-  if [[ $data && ! $test && ! -d $root/test-clean ]]; then
+  if [[ $holding_out ]]; then
     list held-out "$train" --shard 5/5
     grep -vxFf "$out/subsets/held-out.jsonl" "$out/lists/train.jsonl" >"$out/lists/rest.jsonl"
     mv "$out/lists/rest.jsonl" "$out/lists/train.jsonl"
