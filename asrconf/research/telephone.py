@@ -15,23 +15,27 @@ from asrconf.io.audio import RATE, Recording
 from asrconf.io.files import write_whole
 from asrconf.transcript import Utterance
 
-LINE_RATE = 8000
 BAND_HZ = (300, 3400)
-FILTER_ORDER = 4
+# Removing the other frequencies outright triples a small model's WER before any noise is added.
+STOP_BAND_DB = -35
+WINDOW = 1024
 # The key in `Utterance.extras` for what was done to its audio.
 DEGRADATION = "degradation"
 
 
 def transmit(samples: np.ndarray, snr: float, random: np.random.Generator) -> np.ndarray:
     """Send 16 kHz samples down the line. `snr` is in dB, within the band, over the whole clip."""
-    with extra("research"):  # both are slow to import
+    speech, noise = _band_pass(samples), _band_pass(random.standard_normal(len(samples)))
+    return speech + noise * np.sqrt(np.mean(speech**2) / np.mean(noise**2)) * 10 ** (-snr / 20)
+
+
+def _band_pass(samples: np.ndarray) -> np.ndarray:
+    with extra("research"):  # slow to import
         import librosa
-        from scipy import signal
-    band = signal.butter(FILTER_ORDER, BAND_HZ, "bandpass", fs=LINE_RATE, output="sos")
-    speech = signal.sosfilt(band, librosa.resample(samples, orig_sr=RATE, target_sr=LINE_RATE))
-    noise = signal.sosfilt(band, random.standard_normal(len(speech)))
-    noise *= np.sqrt(np.mean(speech**2) / np.mean(noise**2)) * 10 ** (-snr / 20)
-    return librosa.resample(speech + noise, orig_sr=LINE_RATE, target_sr=RATE)[: len(samples)]
+    hertz = librosa.fft_frequencies(sr=RATE, n_fft=WINDOW)
+    is_passed = (BAND_HZ[0] <= hertz) & (hertz <= BAND_HZ[1])
+    gains = np.where(is_passed, 1, 10 ** (STOP_BAND_DB / 20))
+    return librosa.istft(librosa.stft(samples, n_fft=WINDOW) * gains[:, None], length=len(samples))
 
 
 def degrade(
