@@ -2,11 +2,11 @@
 # The cross-model matrix of Whispers of 4 to 24 layers and both Parakeets, on open-vocabulary speech.
 #
 #   --data DIR          holds commonvoice13/ and librispeech-other/; see docs/evaluation.md
-#   --share I/N         of commonvoice13's training clips, fit on every Nth. Default: 1/2
+#   --share I/N         of commonvoice13's training clips, fit on every Nth. Default: 1/3
 set -euo pipefail
 # shellcheck source=recipes/matrix.sh
 . "$(dirname "$0")/../matrix.sh"
-extra_options+=" --share" share=1/2
+extra_options+=" --share" share=1/3
 sizes="tiny base small medium" beside=(nvidia/parakeet-{ctc-0.6b,tdt-0.6b-v3})
 parse_options "$@"
 [[ -d $data/commonvoice13 ]] || die "give the folder that holds commonvoice13 with --data"
