@@ -12,6 +12,7 @@ from asrconf.cli import (
     calibrate,
     compare,
     convert,
+    cross_score,
     evaluate,
     flag,
     matrix,
@@ -40,7 +41,7 @@ for command in (
     *(flag.demo, flag.flag, flag.fix, compare.compare, convert.convert),
     *(evaluate.evaluate, calibrate.calibrate),
     *(translation.flag_translation, threshold.threshold),
-    *(prepare.prepare, train.train, *stages.COMMANDS, matrix.matrix),
+    *(prepare.prepare, train.train, *stages.COMMANDS, matrix.matrix, cross_score.cross_score),
 ):
     cli.add_command(command)
 

@@ -1,6 +1,8 @@
 """`asrconf matrix`."""
 
+import logging
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
@@ -8,7 +10,7 @@ import click
 from asrconf.calibration import presets
 from asrconf.calibration.calibrator import calibrate
 from asrconf.cli import options
-from asrconf.errors import InputError
+from asrconf.errors import InputError, some
 from asrconf.io import formats
 from asrconf.io.files import check_outputs, write_whole
 from asrconf.io.inputs import read_corpus
@@ -17,6 +19,26 @@ from asrconf.transcript import Utterance
 OUTPUTS = (
     *(f"matrix.{suffix}" for suffix in ("json", "csv", "md", "tex")),
     *(f"{plot}.{suffix}" for plot in ("matrix", "curves") for suffix in ("png", "pdf", "svg")),
+)
+
+log = logging.getLogger(__name__)
+
+ladder_option = click.option(
+    "--ladder",
+    metavar="A,B,...",
+    default="",
+    help="Models from shallow to deep, on which to judge the paper's claims.",
+)
+resample_option = click.option(
+    "--resample",
+    "resampled",
+    type=click.Choice(["utterances", "speakers"]),
+    default="utterances",
+    show_default=True,
+    help="What the intervals' bootstrap draws.",
+)
+resamples_option = click.option(
+    "--resamples", type=click.IntRange(min=1), default=1000, show_default=True
 )
 
 
@@ -31,12 +53,7 @@ OUTPUTS = (
     help="A test subset, named after its file. May be repeated.",
 )
 @click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR")
-@click.option(
-    "--ladder",
-    metavar="A,B,...",
-    default="",
-    help="Models from shallow to deep, on which to judge the paper's claims.",
-)
+@ladder_option
 @click.option(
     "--calibrator", type=options.PATH, metavar="FILE", help="Add a row for its confidences."
 )
@@ -54,15 +71,8 @@ OUTPUTS = (
     metavar="FILE",
     help="Another engine's output, on which to choose thresholds without the references.",
 )
-@click.option(
-    "--resample",
-    "resampled",
-    type=click.Choice(["utterances", "speakers"]),
-    default="utterances",
-    show_default=True,
-    help="What the intervals' bootstrap draws.",
-)
-@click.option("--resamples", type=click.IntRange(min=1), default=1000, show_default=True)
+@resample_option
+@resamples_option
 def matrix(
     scored: tuple[Path, ...],
     references: tuple[Path, ...],
@@ -104,7 +114,9 @@ def matrix(
     other = read_corpus(pseudo) if pseudo else []
     if len({path.stem for path in references}) < len(references):
         raise InputError("two --reference files have the same name; rename one")
-    subsets = {path.stem: _read_subset(path, resampled) for path in references}
+    subsets = {path.stem: read_corpus(path) for path in references}
+    for path in references:
+        check_speakers(subsets[path.stem], path, resampled)
     found = []
     for path in references:
         given = (subsets[path.stem], generators, resamples, other, resampled == "speakers")
@@ -113,6 +125,7 @@ def matrix(
             raise InputError(
                 f"{path}: none of its ids has scores in {scored[0]} or the other files"
             )
+        _warn_of_missing(generators, subsets[path.stem], path)
         found += subset
     # The models' cells keep their places in matrix.csv, whatever they are compared with.
     found.sort(key=lambda cell: cell.scorer in COMPARISONS)
@@ -130,9 +143,16 @@ def matrix(
     click.echo(output / "matrix.md")
 
 
-def _read_subset(path: Path, resampled: str) -> list[Utterance]:
-    utterances = read_corpus(path)
-    for each in utterances:
+def check_speakers(references: Sequence[Utterance], path: Path, resampled: str) -> None:
+    for each in references:
         if resampled == "speakers" and not each.speaker:
             raise InputError(f"{path}: {each.id} names no speaker, which --resample speakers needs")
-    return utterances
+
+
+def _warn_of_missing(
+    generators: Mapping[str, Sequence[Utterance]], references: Sequence[Utterance], path: Path
+) -> None:
+    for name, hypotheses in generators.items():
+        known = {each.id for each in hypotheses}
+        if lacking := [each.id for each in references if each.id not in known]:
+            log.warning("%s: %s lacks %s, so its column does too", path, name, some(lacking))

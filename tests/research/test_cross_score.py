@@ -1,0 +1,107 @@
+import json
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from helpers import write_lines
+
+from asrconf import cli
+from asrconf.research.matrix import steps
+
+WRONG = "The whether will turn gold in the north tonight."
+
+
+@pytest.fixture
+def commands(run, monkeypatch):
+    """Runs the steps in this process, which is quicker, and lists them."""
+    called = []
+
+    def step(command):
+        called.append(command[4])
+        monkeypatch.setattr("sys.argv", command[3:])
+        with pytest.raises(SystemExit) as stop:
+            cli.main()
+        return SimpleNamespace(returncode=stop.value.code)
+
+    monkeypatch.setattr(steps, "subprocess", SimpleNamespace(run=step))
+    return called
+
+
+@pytest.fixture
+def arguments(sample, tiny, tmp_path):
+    (tmp_path / "test").mkdir()
+    for name in "ab":
+        shutil.copy(sample.audio, tmp_path / f"test/{name}.ogg")
+        (tmp_path / f"test/{name}.txt").write_text(sample.text.replace(". ", ".\n"))
+    (tmp_path / "engine.txt").write_text(f"a {WRONG}\nb {WRONG}\n")
+    (tmp_path / "mine").symlink_to(tiny["parakeet-ctc"])
+    given = ["--model", "mine/", "--transcript", "engine.txt", "--language", "en"]
+    return ["cross-score", "test", *given, "--resamples", 10, "-o", "out"]
+
+
+def cells():
+    return json.loads(Path("out/matrix.json").read_text())["cells"]
+
+
+def engine_cell():
+    return next(c for c in cells() if (c["generator"], c["measure"]) == ("engine", "posterior"))
+
+
+def test_a_failed_model_and_missing_ids_are_named_and_the_rest_is_written(run, arguments):
+    Path("broken").mkdir()
+    Path("engine.txt").write_text(f"a {WRONG}\n")
+    result = run(*arguments, "--model", "broken", "--transcript", "absent.ctm")
+    assert result.status == 3
+    assert "engine.txt: no words for b" in result.err
+    assert "broken: failed to transcribe" in result.err and "absent.ctm: no such" in result.err
+    assert "the learned measures are left out" in result.err
+    assert {cell["scorer"] for cell in cells()} - {"engine"} == {"mine"}
+    cell = engine_cell()
+    # Two words are wrong, and the second sentence and the second clip are dropped.
+    assert (cell["subset"], cell["wrong"], cell["words"]) == ("test", 2, 9)
+    assert cell["wer"] == pytest.approx((2 + 16 + 25) / 50)
+
+
+def test_only_what_changed_is_done_again(run, arguments, commands):
+    assert run(*arguments, "--train", "test").status == 0
+    assert commands == ["transcribe", "fit", "score"]
+    assert {"dec-auto-posterior", "enc-distance"} < {cell["measure"] for cell in cells()}
+    assert engine_cell()["wrong"] == 4
+    commands.clear()
+    Path("engine.txt").write_text(f"a {WRONG}\nb The weather\n")
+    assert run(*arguments, "--train", "test").status == 0
+    assert commands == ["score"]
+    assert engine_cell()["wrong"] == 2
+
+
+def test_a_folder_of_transcripts_is_a_column(run, arguments, commands):
+    Path("engine").mkdir()
+    Path("engine/a.srt").write_text(f"1\n00:00:00,000 --> 00:00:03,000\n{WRONG}\n")
+    arguments[arguments.index("engine.txt")] = "engine"
+    result = run(*arguments)
+    assert result.status == 0 and "engine: no words for b" in result.err
+    assert (engine_cell()["wrong"], engine_cell()["words"]) == (2, 9)
+
+
+@pytest.mark.parametrize(
+    ("more", "complaint"),
+    [
+        (["--transcript", "mine.ctm"], "mine.ctm: would be called mine"),
+        (["--ladder", "mine,yours"], "--ladder: yours is none of mine"),
+        (["--resample", "speakers"], "a names no speaker"),
+        (["--train", "test/a.ogg"], "has no reference transcripts"),
+    ],
+)
+def test_bad_options_are_refused_before_any_work(refused, arguments, more, complaint):
+    assert complaint in refused(*arguments, *more)
+    assert not Path("out").exists()
+
+
+def test_an_input_in_the_output_folder_is_not_overwritten(run, arguments):
+    Path("out/transcripts").mkdir(parents=True)
+    given = write_lines(Path("out/transcripts/old.jsonl"), [{"id": n, "text": "so"} for n in "ab"])
+    before = given.read_bytes()
+    result = run(*arguments, "--transcript", given)
+    assert result.status == 1 and "old.jsonl: is also an input" in result.err
+    assert given.read_bytes() == before
