@@ -91,3 +91,18 @@ def test_mlqe_pe_quick(shared, tmp_path):
     assert {cell["level"] for cell in cells} == {"sentences", "source words", "target words"}
     aligners = {cell["measure"].partition("@")[2] for cell in cells}
     assert {"attention", "eflomal-forward", "eflomal-reverse", "internal-256"} < aligners
+
+
+@pytest.mark.recipe
+def test_a_recipe_goes_on_with_no_training_split_and_a_failed_model(shared, tiny, tmp_path):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "mine").symlink_to(tiny["parakeet-ctc"])
+    options = ["--ladder", "none", "--models", "broken mine", "--language", "en", "--quick"]
+    data = shared / "data/earnings22"
+    result = bash(RECIPES / "custom/run.sh", "--data", data, *options, "--out", "a b", cwd=tmp_path)
+    assert result.returncode == 3, result.stderr
+    results = (tmp_path / "a b/RESULTS.md").read_text()
+    assert "the learned measures are left out" in results and "left out: broken." in results
+    cells = json.loads((tmp_path / "a b/matrix.json").read_text())["cells"]
+    assert {cell["generator"] for cell in cells} == {"mine"}
+    assert "dec-auto" not in {cell["measure"] for cell in cells}

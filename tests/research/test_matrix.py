@@ -225,3 +225,13 @@ def test_a_releases_files_make_a_matrix_that_says_what_it_is_of(run, sample, tmp
     assert [key for key in first if first[key] != reworded[key]] == ["text_sha256"]
     other = tabulate("H I N I C K", "model/config.yaml")["provenance"]["subsets"]["test"]
     assert [key for key in first if first[key] != other[key]] == ["audio_sha256"]
+
+
+def test_a_generator_that_lacks_some_ids_is_named(run, arguments, tmp_path):
+    for path in tmp_path.glob("*/mid.jsonl"):
+        path.write_text("".join(path.read_text().splitlines(keepends=True)[2:]))
+    result = run(*arguments, "--resamples", 2)
+    assert result.status == 0 and "clean.jsonl: mid lacks 0, 1, so its column" in result.err
+    cells = json.loads((tmp_path / "out/matrix.json").read_text())["cells"]
+    words = {cell["generator"]: cell["words"] for cell in cells}
+    assert (words["mid"], words["small"]) == (1480, 1500)
