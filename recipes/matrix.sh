@@ -12,7 +12,7 @@ extra_options+=" --processes"
 ladder="" depths="4 8 12 24" config="" models="" import="" presets="" bottleneck=0.5 processes=1
 # The pretrained ladder's Whispers, and the models that stand beside them.
 sizes="tiny base small" beside=(facebook/wav2vec2-base-960h)
-failed=()
+failed=() needs_every_model=""
 shared_help="
   --out DIR           default: exp/<recipe>-<ladder>
   --ladder NAME       scratch: train 4, 8, 12 and 24 layers; pretrained: Whisper and wav2vec2
@@ -98,6 +98,7 @@ remove() {
 
 # Goes on without model $1, which failed to $2.
 leave_out() {
+  [[ ! $needs_every_model ]] || exit 1
   echo "$1 failed to $2, and is left out" >&2
   failed+=("$1")
   remove scorers "$1"

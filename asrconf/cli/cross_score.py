@@ -13,8 +13,6 @@ from asrconf.cli import matrix, options, terminal
 from asrconf.errors import InputError, extra, some
 from asrconf.io import formats
 from asrconf.io.files import check_outputs
-from asrconf.research.matrix.experiment import Experiment
-from asrconf.research.matrix.listings import Listings, names_of
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +65,9 @@ def cross_score(
     """
     with extra("research"):
         import matplotlib  # noqa: F401  # missed now, and not after hours of scoring
+    from asrconf.research.matrix.experiment import Experiment
+    from asrconf.research.matrix.listings import Listings, names_of
+
     model_families.check_device(device)
     models = tuple(os.path.abspath(each) if os.path.isdir(each) else each for each in models)
     names = names_of(models, transcripts)

@@ -80,9 +80,8 @@ fold_stages() {
       -o "$out/subsets/telephone.jsonl"
     join_files "$out/lists/tests.jsonl" "$out"/subsets/{clean,telephone}.jsonl
   fi
+  needs_every_model=1  # or the fold could not be pooled
   run_models
-  # A fold that lacks a model cannot be pooled.
-  ((${#failed[@]} == 0)) || die "${failed[0]} failed"
 }
 
 # Tells of a fold that ended with status $1.
