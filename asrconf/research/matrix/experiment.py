@@ -44,27 +44,24 @@ class Experiment:
         self._audio |= dict.fromkeys(Path(audio_track(u.audio)[0]) for u in utterances if u.audio)
 
     def transcribe(self, model: str) -> bool:
-        arguments = ["transcribe", self.tests, f"--model={model}"]
+        arguments = ["transcribe", str(self.tests), f"--model={model}"]
         return self._run(model, arguments, [self.tests], [self.transcript(Path(model).name)])
 
     def score(self, model: str, generators: Sequence[str], is_fitted: bool) -> bool:
         """Score the generators' transcripts, after fitting the learned measures if asked."""
         name, transcripts = Path(model).name, [*map(self.transcript, generators)]
-        arguments, fitted = ["score", *transcripts, f"--scorer={model}"], []
+        arguments, fitted = ["score", *map(str, transcripts), f"--scorer={model}"], []
         if is_fitted:
             fitted = [self.folder / "fitted" / name]
-            if not self._run(model, ["fit", self.train, f"--scorer={model}"], [self.train], fitted):
+            fitting = ["fit", str(self.train), f"--scorer={model}"]
+            if not self._run(model, fitting, [self.train], fitted):
                 return False
             arguments.append(f"--fitted={fitted[0]}")
         outputs = [self.scored(name, generator) for generator in generators]
         return self._run(model, arguments, [*transcripts, *fitted], outputs)
 
     def _run(
-        self,
-        model: str,
-        arguments: Sequence[str | Path],
-        inputs: Sequence[Path],
-        outputs: Sequence[Path],
+        self, model: str, arguments: Sequence[str], inputs: Sequence[Path], outputs: Sequence[Path]
     ) -> bool:
         log.info("%s: %s", model, arguments[0])
         settings = [f"--device={self.device}", f"--cache={self.folder / 'cache'}"]

@@ -75,8 +75,8 @@ def names_of(models: Sequence[str], files: Sequence[Path]) -> list[str]:
     paths = [Path(os.path.abspath(each)) for each in files]
     names = [Path(model).name for model in models]
     names += [path.name if path.is_dir() else path.stem for path in paths]
-    given: dict[str, str | Path] = {}
-    for name, each in zip(names, [*models, *files], strict=True):
+    given: dict[str, str] = {}
+    for name, each in zip(names, [*models, *map(str, files)], strict=True):
         if name in given:
             raise InputError(f"{each}: would be called {name}, as {given[name]} is; rename one")
         given[name] = each

@@ -23,10 +23,10 @@ class Steps:
         self._checksum = functools.cache(store.checksum)
 
     def run(
-        self, arguments: Sequence[str | Path], inputs: Iterable[Path], outputs: Sequence[Path]
+        self, arguments: Sequence[str], inputs: Iterable[Path], outputs: Sequence[Path]
     ) -> bool:
         """Make the outputs, unless the same arguments and inputs did. False if that fails."""
-        command = [*map(str, arguments), *(f"--output={path}" for path in outputs)]
+        command = [*arguments, *(f"--output={path}" for path in outputs)]
         files = [file for path in inputs for file in (path, *sorted(path.glob("*")))]
         checksums = [self._checksum(file) for file in files if file.is_file()]
         key = hashlib.sha256(json.dumps([command, checksums]).encode()).hexdigest()
