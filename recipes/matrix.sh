@@ -160,6 +160,7 @@ run_matrix() {
   timing=1
   if stage 1 prepare; then
     rm -rf "$out/subsets" "$out/lists/train.jsonl"
+    mkdir -p "$out/lists"
     prepare_data
     cat "$out"/subsets/*.jsonl >"$out/lists/tests.jsonl"
   fi
