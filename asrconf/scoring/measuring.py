@@ -22,6 +22,8 @@ ALSO_AS_PRODUCT = ("posterior",)
 
 # Beside a shorter gap, the neighbour is often the word that is wrong.
 FILLED_WORDS = 3
+# Scorers may hear nothing in a shorter clip that does hold speech.
+WORDLESS_SECONDS = 4
 
 # Whisper's log-probabilities take 0.3 MB a word.
 BATCH_WORDS = 120
@@ -96,6 +98,11 @@ def _invented(traces: Traces, as_written: Callable[[], list[Word]]) -> set[int]:
     decoded = {model: trace.encoded.decoded for model, trace in traces.items()}
     if hallucinations.is_music(words, decoded, language):
         return set(range(len(words)))
+    if some.encoded.seconds >= WORDLESS_SECONDS and not any(decoded.values()):
+        # Nothing here is blurred by other speech, so any number of unlikely words is invented.
+        everything = set(range(len(words)))
+        if words and _posterior(traces, as_written(), everything) < Model.skipped_posterior:
+            return everything
     invented = hallucinations.find_hallucinations(words, [*decoded.values()], language)
     return invented if invented and _is_hallucination(traces, as_written(), invented) else set()
 
@@ -122,9 +129,13 @@ def _is_hallucination(traces: Traces, measured: Sequence[Word], invented: set[in
         return True
     if len(traces) > 1 and any(model.frame_synchronous for model in traces):
         return True
+    return _posterior(traces, measured, invented) < min(m.skipped_posterior for m in traces)
+
+
+def _posterior(traces: Traces, measured: Sequence[Word], indexes: set[int]) -> float:
+    """The median of these words' posteriors, over the scorers."""
     names = [str(ScoreName(model.name, "posterior")) for model in traces]
-    scores = [measured[index].scores.get(name, 0.0) for index in invented for name in names]
-    return statistics.median(scores) < min(model.skipped_posterior for model in traces)
+    return statistics.median(measured[i].scores.get(name, 0.0) for i in indexes for name in names)
 
 
 def _measure(traces: Traces, learned: Learned) -> Measured:
