@@ -8,6 +8,7 @@ import tasks
 from reporting import joined, planted, right_alternatives
 from sets import CALIBRATORS, CALL, ENGLISH, LANGUAGES, WHISPER_BASE, Run, Set, by_clip
 
+from asrconf.calibration.wer import Tally
 from asrconf.evaluation.metrics import difference, estimate
 from asrconf.evaluation.report import COLUMNS, OURS, cell, rank, tally
 from asrconf.io import formats
@@ -73,7 +74,12 @@ def long_recording(run: Run) -> str:
     clips, recording = rank(labelled), rank(joined(whole, labelled))
     figures = estimate(clips)["ap"], estimate(recording)["ap"], difference(recording, clips)["ap"]
     rows = [["AP clip by clip", "AP as one recording", "change"], [cell("ap", f) for f in figures]]
-    lead = "The earnings call's test clips joined without pauses, untimed, with `default`."
+    counts = Tally.of(whole)
+    lead = (
+        "The earnings call's test clips joined without pauses, untimed, with `default`. As one "
+        f"recording, {counts.flagged / counts.words:.1%} of turbo's words are flagged, and its WER "
+        f"of {labelled.wer:.1%} is estimated at {counts.wer:.1%}."
+    )
     return f"## A long recording\n\n{lead}\n\n{markdown_table(rows)}"
 
 
