@@ -227,12 +227,13 @@ def _frames(stream: Any, damaged: list[Seconds]) -> Iterator[tuple[Seconds, av.A
 def _uncounted(packet: Any, stream: Any) -> Seconds:
     """The time in a packet's junk, which the timestamps of a bare MP3 file leave out."""
     # FFmpeg puts the bytes that it skips in front of the next whole frame.
-    if stream.container.format.name != "mp3" or not (stream.bit_rate and packet.duration):
+    bit_rate = stream.codec_context.bit_rate
+    if stream.container.format.name != "mp3" or not (bit_rate and packet.duration):
         return 0.0
     content, seconds = bytes(packet), float(packet.duration * packet.time_base)
     if content[:1] == b"\xff" or b"ID3" in content:  # a whole frame, or the tag of a joined file
         return 0.0
-    return max(round(8 * len(content) / stream.bit_rate / seconds) - 1, 0) * seconds
+    return max(round(8 * len(content) / bit_rate / seconds) - 1, 0) * seconds
 
 
 def _wav_is_cut_off(file: IO[bytes]) -> bool:
