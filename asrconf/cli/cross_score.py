@@ -71,9 +71,10 @@ def cross_score(
     model_families.check_device(device)
     models = tuple(os.path.abspath(each) if os.path.isdir(each) else each for each in models)
     names = names_of(models, transcripts)
+    model_names, transcript_names = names[: len(models)], names[len(models) :]
     rungs = [name for name in ladder.split(",") if name]
-    if unknown := [name for name in rungs if name not in names[: len(models)]]:
-        raise InputError(f"--ladder: {unknown[0]} is none of {', '.join(names[: len(models)])}")
+    if unknown := [name for name in rungs if name not in model_names]:
+        raise InputError(f"--ladder: {unknown[0]} is none of {', '.join(model_names)}")
 
     experiment, listings = Experiment(output, device), Listings(language)
     subsets = {path: listings.references(path) for path in tests}
@@ -88,12 +89,12 @@ def cross_score(
         listed[experiment.train] = listings.references(train)
     else:
         log.info("There is no --train, so the learned measures are left out")
-    for name, path in zip(names[len(models) :], transcripts, strict=True):
+    for name, path in zip(transcript_names, transcripts, strict=True):
         if hypotheses := listings.hypotheses(path, subsets):
             listed[experiment.transcript(name)] = hypotheses
             generators.append(name)
-    made = [*map(experiment.transcript, names[: len(models)])]
-    made += [experiment.scored(one, other) for one in names[: len(models)] for other in names]
+    made = [*map(experiment.transcript, model_names)]
+    made += [experiment.scored(one, other) for one in model_names for other in names]
     made += [output / name for name in matrix.OUTPUTS]
     check_outputs([*listed, *made], [*listings.files, *transcripts])
     for path, utterances in listed.items():
