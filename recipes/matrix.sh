@@ -159,7 +159,7 @@ run_matrix() {
   configure "$@"
   timing=1
   if stage 1 prepare; then
-    rm -rf "$out/subsets" "$out/lists/train.jsonl"
+    rm -rf "$out/subsets"
     mkdir -p "$out/lists"
     prepare_data
     cat "$out"/subsets/*.jsonl >"$out/lists/tests.jsonl"
