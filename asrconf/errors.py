@@ -3,6 +3,9 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 
+# The exit status when some items of a corpus failed and the rest were written.
+SOME_FAILED = 3
+
 
 class InputError(Exception):
     """Bad input. The message is one line that names the file, the place and the cause."""

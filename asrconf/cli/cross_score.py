@@ -9,8 +9,8 @@ import click
 
 from asrconf import models as model_families
 from asrconf.calibration.presets import CTC
-from asrconf.cli import matrix, options, terminal
-from asrconf.errors import InputError, extra, some
+from asrconf.cli import matrix, options
+from asrconf.errors import SOME_FAILED, InputError, extra, some
 from asrconf.io import formats
 from asrconf.io.files import check_outputs
 
@@ -117,4 +117,4 @@ def cross_score(
     if failures := [*dict.fromkeys([*listings.failures, *experiment.failures])]:
         log.error("the matrix lacks all or part of %s, as listed above", some(failures))
     if failures or not experiment.steps.is_complete:
-        sys.exit(terminal.SOME_FAILED)
+        sys.exit(SOME_FAILED)

@@ -14,12 +14,11 @@ import regex
 from asrconf import text
 from asrconf.calibration import meaning
 from asrconf.calibration.wer import Tally
+from asrconf.errors import SOME_FAILED
 from asrconf.io.formats import clock
 from asrconf.io.reading import count
 from asrconf.transcript import Gap, Utterance, Word, source_side
 
-# The exit status when some items of a corpus failed and the rest were written.
-SOME_FAILED = 3
 MOST_OF_MEANING = 20
 
 

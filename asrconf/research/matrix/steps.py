@@ -8,10 +8,9 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from asrconf.errors import SOME_FAILED
 from asrconf.io.files import write_whole
 from asrconf.models import store
-
-SOME_ITEMS_FAILED = 3
 
 
 class Steps:
@@ -39,4 +38,4 @@ class Steps:
             self.is_complete = False
         else:
             write_whole(stamp, [key])
-        return status in (0, SOME_ITEMS_FAILED)
+        return status in (0, SOME_FAILED)
