@@ -1,5 +1,6 @@
 """Refining confidences by the whole recording, and judging its gaps and corrections."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,7 @@ from asrconf.calibration.glossary import Glossary
 from asrconf.calibration.prior import Prior, evidence
 from asrconf.calibration.refinement import ANYONE, ENGINE, PERSON, Refinement, Writer
 from asrconf.calibration.wer import count_tokens, wrong_tokens
+from asrconf.errors import some
 from asrconf.transcript import (
     CORRECTED,
     ENGINE_CONFIDENCE,
@@ -28,6 +30,8 @@ from asrconf.transcript import (
 
 # A gap is reported from this probability on.
 GAP_THRESHOLD = 0.5
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,10 @@ def refine(
 ) -> Iterator[Utterance]:
     """Refine what `calibrate` gave. It goes through the utterances twice."""
     totals = sum_evidence(calibrated) if calibrator and calibrator.refinements else {}
+    unrefined = []
     for each in calibrated:
         if not (refinement := _refinement(each, calibrator)):
+            unrefined += [each.id] if scorers_of([each]) else []
             yield conventions.glossary.apply(each) if conventions.glossary else each
             continue
         total, writer = totals[recording_key(each)], _writer(each, conventions, refinement)
@@ -65,6 +71,11 @@ def refine(
         tokens = [wrong_tokens(each), missing_tokens(each, gaps)]
         errors = np.dot(writer.error_weights, tokens)
         yield replace(each, expected_errors=round(float(errors), 3))
+    if unrefined and (conventions.by_person or conventions.verbatim):
+        log.warning(
+            "--by-person and --verbatim need a Parakeet among the scorers, and did nothing for %s",
+            some(unrefined),
+        )
 
 
 def sum_evidence(calibrated: Iterable[Utterance]) -> dict[str, np.ndarray]:

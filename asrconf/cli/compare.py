@@ -14,6 +14,7 @@ from asrconf.cli import options, result_options, terminal
 from asrconf.errors import InputError
 from asrconf.io.files import write_whole
 from asrconf.io.formats import clock
+from asrconf.io.reading import ReadOptions
 from asrconf.pipeline import warnings
 from asrconf.pipeline.comparing import Difference, differences, score_versions
 from asrconf.pipeline.delivery import Delivery
@@ -64,6 +65,7 @@ def compare(
         source,
         transcripts[0],
         language=language,
+        reading=ReadOptions(is_engines=True),
         delivery=delivery,
         also=transcripts[1:],
         conventions=conventions,

@@ -41,8 +41,9 @@ def convert(source: Path, output: Path, audio: Path | None, undo: bool, **given:
     --to lhotse and --to huggingface write those manifests to a .jsonl file, and --to csv-listing
     or tsv-listing a row an utterance.
 
-    Flags stay as they are, unless --threshold or --budget sets them anew. --calibrator, --glossary
-    and --verbatim judge a native file's stored scores again. No model is loaded.
+    Flags stay as they are, unless --threshold or --budget sets them anew. --calibrator,
+    --glossary, --verbatim and --by-person judge a native file's stored scores again.
+    No model is loaded.
     """
     settings = Settings([output], given)
     reading, delivery = Reading(settings.reading), settings.delivery

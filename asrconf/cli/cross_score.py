@@ -46,6 +46,7 @@ log = logging.getLogger(__name__)
 @matrix.resamples_option
 @options.language
 @options.device
+@options.allow_commands
 def cross_score(
     tests: tuple[Path, ...],
     models: tuple[str, ...],
@@ -57,6 +58,7 @@ def cross_score(
     resamples: int,
     language: str | None,
     device: str,
+    allow_commands: bool,
 ) -> None:
     """Let each model score every model's transcript, and tabulate the errors that it finds.
 
@@ -66,7 +68,7 @@ def cross_score(
     with extra("research"):
         import matplotlib  # noqa: F401  # missed now, and not after hours of scoring
     from asrconf.research.matrix.experiment import Experiment
-    from asrconf.research.matrix.listings import Listings, names_of
+    from asrconf.research.matrix.listings import Listings, names_of, warn_of_overlap
 
     model_families.check_device(device)
     models = tuple(os.path.abspath(each) if os.path.isdir(each) else each for each in models)
@@ -76,7 +78,8 @@ def cross_score(
     if unknown := [name for name in rungs if name not in model_names]:
         raise InputError(f"--ladder: {unknown[0]} is none of {', '.join(model_names)}")
 
-    experiment, listings = Experiment(output, device), Listings(language)
+    experiment = Experiment(output, device, allow_commands)
+    listings = Listings(language, allow_commands)
     subsets = {path: listings.references(path) for path in tests}
     for path, references in subsets.items():
         matrix.check_speakers(references, path, resampled)
@@ -87,8 +90,10 @@ def cross_score(
     listed[experiment.tests] = everything
     if train:
         listed[experiment.train] = listings.references(train)
+        warn_of_overlap(listed[experiment.train], everything, train)
     else:
         log.info("There is no --train, so the learned measures are left out")
+    listings.check_apart(transcripts)
     for name, path in zip(transcript_names, transcripts, strict=True):
         if hypotheses := listings.hypotheses(path, subsets):
             listed[experiment.transcript(name)] = hypotheses

@@ -11,10 +11,11 @@ from asrconf.calibration import presets
 from asrconf.calibration.calibrator import calibrate
 from asrconf.cli import options
 from asrconf.errors import InputError, some
+from asrconf.evaluation.metrics import RESAMPLES
 from asrconf.io import formats
 from asrconf.io.files import check_outputs, write_whole
 from asrconf.io.inputs import read_corpus
-from asrconf.transcript import Utterance
+from asrconf.transcript import Utterance, scorers_of
 
 OUTPUTS = (
     *(f"matrix.{suffix}" for suffix in ("json", "csv", "md", "tex")),
@@ -38,7 +39,7 @@ resample_option = click.option(
     help="What the intervals' bootstrap draws.",
 )
 resamples_option = click.option(
-    "--resamples", type=click.IntRange(min=1), default=1000, show_default=True
+    "--resamples", type=click.IntRange(min=1), default=RESAMPLES, show_default=True
 )
 
 
@@ -101,6 +102,8 @@ def matrix(
     files = defaultdict(list)
     for path in scored:
         files[path.stem].append((str(path), formats.read(path)))
+    for parts in files.values():
+        _warn_of_unscored(parts)
     everything = [each for parts in files.values() for _, own in parts for each in own]
     for name, path in by_preset:
         everything += (raw := formats.read(path))
@@ -144,9 +147,13 @@ def matrix(
 
 
 def check_speakers(references: Sequence[Utterance], path: Path, resampled: str) -> None:
+    if resampled != "speakers":
+        return
     for each in references:
-        if resampled == "speakers" and not each.speaker:
+        if not each.speaker:
             raise InputError(f"{path}: {each.id} names no speaker, which --resample speakers needs")
+    if len({each.speaker for each in references}) == 1:
+        raise InputError(f"{path}: has one speaker, and --resample speakers needs several")
 
 
 def _warn_of_missing(
@@ -156,3 +163,20 @@ def _warn_of_missing(
         known = {each.id for each in hypotheses}
         if lacking := [each.id for each in references if each.id not in known]:
             log.warning("%s: %s lacks %s, so its column does too", path, name, some(lacking))
+
+
+def _warn_of_unscored(files: Sequence[tuple[str, Sequence[Utterance]]]) -> None:
+    """Name the clips that some of a generator's files have, and one of their scorers lacks."""
+    everything = dict.fromkeys(each.id for _, utterances in files for each in utterances)
+    scored, origins = defaultdict[str, set[str]](set), {}
+    for origin, utterances in files:
+        if not (scorers := scorers_of(utterances)):
+            log.warning("%s: holds no scores", origin)
+        # Folds' models share a row by the end of their names.
+        for name in (Path(scorer).name for scorer in scorers):
+            scored[name].update(each.id for each in utterances)
+            origins[name] = origin
+    for name, ids in scored.items():
+        if lacking := [each for each in everything if each not in ids]:
+            message = "%s: lacks %s, whose words come last in %s's row"
+            log.warning(message, origins[name], some(lacking), name)

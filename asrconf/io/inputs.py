@@ -120,11 +120,27 @@ def _listing(
     if commands and len(commands) == len(utterances) and not allow_commands:
         raise InputError(f"{source}: {commands[0]} is a command; --allow-commands runs it")
     if transcript:
-        lines = reading.transcript(transcript, is_keyed=True)
+        if transcript.is_dir():
+            lines = _lines_in_folder(transcript, utterances, reading)
+        else:
+            lines = reading.transcript(transcript, is_keyed=True)
         utterances = pairing.replace_words(utterances, lines, transcript)
     if utterances and source.is_file() and not any(each.audio for each in utterances):
         return Inputs(_beside(source, utterances))
     return Inputs([Passage(utterance) for utterance in utterances])
+
+
+def _lines_in_folder(
+    folder: Path, corpus: Sequence[Utterance], reading: Reading
+) -> list[Utterance]:
+    """The lines of the files that are named after a corpus's utterances or recordings."""
+    names = (name for each in corpus for name in (each.id, recording_name(each)))
+    audio = {Path(f"{name}.wav"): name for name in names}
+    return [
+        replace(line, id="", recording=audio[path])
+        for path, files in folders.transcripts_of([*audio], folders.files_in(folder)).items()
+        for line in reading.transcript(folder / files[0])
+    ]
 
 
 def _beside(source: Path, utterances: Sequence[Utterance]) -> list[Passage]:
@@ -239,10 +255,11 @@ def _listed(listings: Sequence[Path], reading: Reading) -> dict[str, list[Uttera
 def _from_one_file(
     folder: Path, names: dict[Path, str], transcripts: Path, reading: Reading
 ) -> list[Passage]:
-    named = pairing.by_name(reading.transcript(transcripts, is_keyed=True))
-    lacking = [path.stem for path in names if path.stem.lower() not in named]
+    lines = reading.transcript(transcripts, is_keyed=True)
+    found = pairing.by_recording(folder, names, lines, transcripts)
+    lacking = [name for path, name in names.items() if path not in found]
     if names and len(lacking) == len(names):
         raise InputError(f"{transcripts}: has no words for any of {some(lacking)}")
     if lacking:
         log.warning("%s: no words for %s", transcripts, some(lacking))
-    return [_passage(folder / p, name, named.get(p.stem.lower(), ())) for p, name in names.items()]
+    return [_passage(folder / path, name, found.get(path, ())) for path, name in names.items()]

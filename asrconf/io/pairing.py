@@ -4,8 +4,9 @@ import bisect
 import itertools
 import logging
 import math
-from collections import defaultdict
-from collections.abc import Sequence
+import os
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,10 +26,40 @@ def by_name(utterances: Sequence[Utterance]) -> dict[str, list[Utterance]]:
     return named
 
 
+def by_recording(
+    folder: Path, names: Mapping[Path, str], lines: Sequence[Utterance], path: Path
+) -> dict[Path, list[Utterance]]:
+    """The lines of each recording in a folder: those that give its path, or else its stem."""
+    owners: dict[str, Path] = {}
+    for audio, name in names.items():
+        owners[os.path.abspath(folder / audio)] = audio
+        if len(audio.parts) > 1:
+            owners[name] = audio
+    found: dict[Path, list[Utterance]] = defaultdict(list)
+    others = []
+    for line in lines:
+        keys = (os.path.abspath(line.audio or ""), line.recording, line.id)
+        owner = next((owners[key] for key in keys if key in owners), None)
+        (found[owner] if owner else others).append(line)
+    named = by_name(others)
+    by_stem = [audio for audio in names if audio.stem.lower() in named]
+    for audio in by_stem:
+        found[audio] += named[audio.stem.lower()]
+    stems = Counter(stem for _, stem in {(audio.parent, audio.stem) for audio in by_stem})
+    if shared := sorted(stem for stem, total in stems.items() if total > 1):
+        log.warning(
+            "%s: recordings in several folders get the words of %s; to tell them apart, give each "
+            "its path in %s as its id",
+            *(path, some(shared), folder),
+        )
+    return dict(found)
+
+
 def replace_words(
     corpus: Sequence[Utterance], lines: Sequence[Utterance], path: Path
 ) -> list[Utterance]:
-    """A corpus with the words of another file, matched by id or else by recording and time."""
+    """A corpus with the words of another file, matched by clip, id, or recording and time."""
+    lines = _with_ids_of(corpus, lines)
     named = by_name(lines)
     by_time = into_segments([each for each in corpus if each.id.lower() not in named], lines)
     replaced, lacking = [], []
@@ -46,6 +77,29 @@ def replace_words(
     if lacking:
         log.warning("%s: no words for %s", path, some(lacking))
     return replaced
+
+
+def _with_ids_of(corpus: Sequence[Utterance], lines: Sequence[Utterance]) -> list[Utterance]:
+    """Give a line the id of the utterance that has the same clip.
+
+    A manifest with no ids has its clips numbered, and two manifests may number them differently.
+    """
+    ids = {clip: corpus[index].id for clip, index in _unique_clips(corpus).items()}
+    renamed = list(lines)
+    for clip, index in _unique_clips(lines).items():
+        if clip in ids:
+            renamed[index] = replace(lines[index], id=ids[clip])
+    return renamed
+
+
+def _unique_clips(utterances: Sequence[Utterance]) -> dict[tuple[str, float, float], int]:
+    """Each audio file, start and end that only one utterance has, with that one's index."""
+    indexes = defaultdict(list)
+    for index, each in enumerate(utterances):
+        if each.audio:
+            span = round(each.start or 0.0, 2), round(each.end or 0.0, 2)
+            indexes[os.path.abspath(each.audio), *span].append(index)
+    return {clip: found[0] for clip, found in indexes.items() if len(found) == 1}
 
 
 def into_segments(

@@ -8,6 +8,7 @@ from pathlib import Path
 from asrconf.errors import InputError, some
 from asrconf.io import formats
 from asrconf.io.corpora import kaldi
+from asrconf.io.formats.manifests import nemo
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, audio_track, words_of
 
@@ -20,6 +21,7 @@ class ReadOptions:
     encoding: str | None = None
     track: int | None = None  # of each recording's audio tracks, from 1
     channel: str | None = None  # that the words were spoken on
+    is_engines: bool = False  # if so, NeMo's `pred_text` goes before the reference beside it
 
 
 DETECT = ReadOptions()
@@ -41,7 +43,8 @@ class Reading:
             utterances = [Utterance(name, words_of(line)) for name, (_, line) in table.items()]
             self.note(path, "text with ids", "line", utterances)
             return utterances
-        return self._load(path, format)
+        utterances = self._load(path, format)
+        return [*map(nemo.predicted, utterances)] if self.options.is_engines else utterances
 
     def corpus(self, path: Path, is_transcript: bool = True) -> list[Utterance]:
         """A Kaldi folder or a file. `--format` is not about a listing that has other words."""

@@ -142,3 +142,14 @@ def test_calibrate_fits_gaps_and_corrections_that_follow_the_labels(hears, run):
     result = asrconf.flag("talk.ogg", line, calibrator="mine.json")
     assert gaps(result) == ["no"]
     assert asrconf.fix(result)[0].text == "it is cold and we have no plants for the day"
+
+
+@pytest.mark.parametrize("option", ["--by-person", "--verbatim"])
+def test_an_option_that_does_nothing_without_a_parakeet_is_warned_of(hears, run, option):
+    Path("a.txt").write_text(TIDY)
+    assert "did nothing" not in run("flag", "talk.ogg", "a.txt", option).err
+    plain = json.loads(SHIPPED.read_text()) | {"version": 1}
+    del plain["refinements"]
+    Path("plain.json").write_text(json.dumps(plain))
+    result = run("flag", "talk.ogg", "a.txt", option, "--calibrator", "plain.json")
+    assert result.status == 0 and "did nothing for talk" in result.err

@@ -172,3 +172,38 @@ def test_each_language_of_a_recording_is_scored_as_itself(tmp_path, sample):
     path = write_lines(tmp_path / "a.json", [{"results": [result(1, "en"), result(4, "de")]}])
     found = [each.whole for each in inputs.read_input(sample.audio, path).passages]
     assert [(u.language, u.start, u.end) for u in found] == [("en", None, 3), ("de", 3, None)]
+
+
+def words_by_id(source, transcript):
+    passages = inputs.read_input(source, transcript).passages
+    return {
+        each.whole.id: " ".join(part.text for part in each.parts or [each.whole])
+        for each in passages
+    }
+
+
+def test_recordings_of_one_name_are_told_apart_by_their_paths(tmp_path):
+    files = {"audio/ann/1.wav": "", "audio/bo/1.wav": "", "hyp.txt": "ann/1 red\nbo/1 blue\n"}
+    lay_out(tmp_path, files)
+    found = words_by_id(tmp_path / "audio", tmp_path / "hyp.txt")
+    assert found == {"ann/1": "red", "bo/1": "blue"}
+
+
+def test_a_kaldi_folder_takes_a_folder_of_transcripts(tmp_path):
+    files = {"data/wav.scp": "a a.wav\nb b.wav", "hyp/a.txt": "red", "hyp/b.txt": "blue"}
+    lay_out(tmp_path, files)
+    assert words_by_id(tmp_path / "data", tmp_path / "hyp") == {"a": "red", "b": "blue"}
+
+
+def test_manifests_in_another_order_are_matched_by_their_clips(tmp_path):
+    def manifest(name, texts):
+        clips = [
+            {"audio_filepath": "a.wav", "offset": start, "duration": 1, "text": text}
+            for start, text in texts
+        ]
+        return write_lines(tmp_path / name, clips)
+
+    (tmp_path / "a.wav").touch()
+    references = manifest("test.json", [(0, "one"), (5, "two")])
+    hypotheses = manifest("engine.json", [(5, "too"), (0, "won")])
+    assert [*words_by_id(references, hypotheses).values()] == ["won", "too"]

@@ -132,6 +132,15 @@ def test_compare_ranks_and_shows_the_differences(hears, run, sample):
     assert "flatters" not in result.err
 
 
+def test_compare_takes_nemos_predictions_and_not_its_references(hears, run, sample):
+    record = {"audio_filepath": "talk.ogg", "text": sample.text, "pred_text": BAD}
+    write_lines(Path("nemo.json"), [record])
+    Path("one.txt").write_text(sample.text.replace("ice", "rice"))
+    run("compare", "talk.ogg", "nemo.json", "one.txt", "--summary", "a.json")
+    ranking = json.loads(Path("a.json").read_text())["ranking"]
+    assert [each["transcript"] for each in ranking] == ["one.txt", "nemo.json"]
+
+
 def test_a_clip_that_a_transcript_lacks_counts_against_it(hears, run, sample):
     for folder in ("audio", "whole", "half"):
         Path(folder).mkdir()

@@ -64,7 +64,8 @@ def test_a_failed_model_and_missing_ids_are_named_and_the_rest_is_written(run, a
 
 
 def test_only_what_changed_is_done_again(run, arguments, commands):
-    assert run(*arguments, "--train", "test").status == 0
+    result = run(*arguments, "--train", "test")
+    assert result.status == 0 and "test: holds test clips" in result.err
     assert commands == ["transcribe", "fit", "score"]
     assert {"dec-auto-posterior", "enc-distance"} < {cell["measure"] for cell in cells()}
     assert engine_cell()["wrong"] == 4
@@ -82,6 +83,35 @@ def test_a_folder_of_transcripts_is_a_column(run, arguments, commands):
     result = run(*arguments)
     assert result.status == 0 and "engine: no words for b" in result.err
     assert (engine_cell()["wrong"], engine_cell()["words"]) == (2, 9)
+
+
+def test_a_nemo_manifest_gives_its_predictions_and_takes_its_folders_name(
+    run, arguments, commands, sample
+):
+    Path("engine").mkdir()
+    records = [
+        {"audio_filepath": f"../test/{name}.ogg", "text": sample.text, "pred_text": WRONG}
+        for name in "ab"
+    ]
+    manifest = write_lines(Path("engine/manifest.json"), records)
+    arguments[arguments.index("engine.txt")] = manifest
+    assert run(*arguments).status == 0
+    assert (engine_cell()["wrong"], engine_cell()["words"]) == (4, 18)
+
+
+def test_commands_run_only_if_allowed(run, refused, arguments, commands, sample):
+    Path("kaldi").mkdir()
+    Path("kaldi/wav.scp").write_text("a cat test/a.ogg |\nb cat test/b.ogg |\n")
+    Path("kaldi/text").write_text(f"a {sample.text}\nb {sample.text}\n")
+    arguments[1] = "kaldi"
+    assert "--allow-commands" in refused(*arguments)
+    assert run(*arguments, "--allow-commands").status == 0
+    assert engine_cell()["wrong"] == 4
+
+
+def test_transcripts_among_the_references_are_refused(run, arguments):
+    result = run(*arguments, "--transcript", "test")
+    assert result.status == 1 and "could be taken for references" in result.err
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from helpers import require, write_lines
 
 from asrconf.calibration.presets import CTC
 from asrconf.models import hub
+from asrconf.transcript import NO_SPEECH
 
 LADDER = ["small", "mid", "=big_&"]
 
@@ -76,6 +77,30 @@ def test_cells_claims_and_files(run, arguments, tmp_path):
 def test_files_of_one_generator_must_hold_the_same_words(refused, arguments):
     arguments[1].write_text(arguments[1].read_text().replace('"red"', '"read"'))
     assert "has other words than in" in refused(*arguments)
+
+
+def test_clips_that_a_scorer_lacks_are_named(run, arguments):
+    lines = arguments[1].read_text().splitlines(keepends=True)
+    arguments[1].write_text("".join(lines[:7] + lines[8:]))
+    result = run(*arguments)
+    assert result.status == 0
+    assert "small.jsonl: lacks 7, whose words come last in small's row" in result.err
+
+
+def test_one_speaker_cannot_be_resampled(refused, arguments):
+    write_lines(Path("clean.jsonl"), [{"id": n, "text": "red", "speaker": "a"} for n in range(150)])
+    assert "has one speaker" in refused(*arguments, "--resample", "speakers")
+
+
+def test_a_word_over_silence_is_checked_first_and_an_unscored_one_last(run):
+    scores = [{"m:posterior": -9.0}] * 8 + [{NO_SPEECH: 1.0}, {}]
+    texts = ["red"] * 8 + ["invented", "red"]
+    words = [{"text": text, "scores": own} for text, own in zip(texts, scores, strict=True)]
+    write_lines(Path("engine.jsonl"), [{"id": "a", "words": words}])
+    write_lines(Path("clean.jsonl"), [{"id": "a", "text": "red " * 9}])
+    assert run("matrix", "engine.jsonl", "--reference", "clean.jsonl", "-o", "out").status == 0
+    (cell,) = json.loads(Path("out/matrix.json").read_text())["cells"]
+    assert (cell["words"], cell["wrong"], cell["found_at_10"]) == (10, 1, 1)
 
 
 def table(markdown, title):

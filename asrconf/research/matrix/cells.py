@@ -14,7 +14,7 @@ from asrconf.evaluation.levels import LEVELS, TARGET_WORDS
 from asrconf.evaluation.metrics import Estimate, Ranking, intervals
 from asrconf.research.matrix import baselines
 from asrconf.scoring.linking import COMPARED
-from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName, Utterance, Word
+from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH, ScoreName, Utterance, Word
 
 MEASURES = (
     "posterior",
@@ -179,6 +179,11 @@ def _order(name: str) -> tuple[bool, bool, int]:
 
 
 def _mean(scores: Mapping[str, float], names: Sequence[str]) -> float:
-    """The mean of the named scores. A word with none ranks last, and so stays in every cell."""
-    known = [scores[name] for name in names if name in scores]
-    return statistics.fmean(known) if known else float(np.finfo(np.float32).max)
+    """The mean of the named scores.
+
+    A word with none stays in every cell. It is checked last, or first if it stands over silence.
+    """
+    if known := [scores[name] for name in names if name in scores]:
+        return statistics.fmean(known)
+    extremes = np.finfo(np.float32)
+    return float(extremes.min if NO_SPEECH in scores else extremes.max)

@@ -7,6 +7,7 @@ import numpy as np
 
 from asrconf.evaluation.metrics import Estimate
 from asrconf.research.matrix.cells import Cell
+from asrconf.research.matrix.paper import MEASURES
 
 METRIC = "found_at_20"
 PAPER_SHARE = 0.6
@@ -32,7 +33,7 @@ def verdicts(cells: Sequence[Cell], ladder: Sequence[str]) -> Iterator[Verdict]:
     """
     for subset in dict.fromkeys(cell.subset for cell in cells):
         table = {(c.scorer, c.generator, c.measure): c for c in cells if c.subset == subset}
-        plain, auto = (_grid(table, ladder, m) for m in ("posterior", "dec-auto-posterior"))
+        plain, auto = (_grid(table, ladder, m) for m in MEASURES)
         if plain is None:
             continue
         for claim, statistic, values in _statistics(plain, auto):

@@ -18,6 +18,7 @@ class Experiment:
 
     folder: Path
     device: str
+    allow_commands: bool = False
     steps: Steps = field(default_factory=Steps)
     failures: list[str] = field(default_factory=list)
     _audio: dict[Path, None] = field(default_factory=dict)
@@ -41,7 +42,8 @@ class Experiment:
 
     def write(self, listing: Path, utterances: Sequence[Utterance]) -> None:
         formats.write(listing, utterances)
-        self._audio |= dict.fromkeys(Path(audio_track(u.audio)[0]) for u in utterances if u.audio)
+        files = (each.audio for each in utterances if each.audio and not each.audio.endswith("|"))
+        self._audio |= dict.fromkeys(Path(audio_track(file)[0]) for file in files)
 
     def transcribe(self, model: str) -> bool:
         arguments = ["transcribe", str(self.tests), f"--model={model}"]
@@ -65,6 +67,7 @@ class Experiment:
     ) -> bool:
         log.info("%s: %s", model, arguments[0])
         settings = [f"--device={self.device}", f"--cache={self.folder / 'cache'}"]
+        settings += ["--allow-commands"] if self.allow_commands else []
         if self.steps.run([*arguments, *settings], [Path(model), *inputs, *self._audio], outputs):
             return True
         log.error("%s: failed to %s, and is left out", model, arguments[0])

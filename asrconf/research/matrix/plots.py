@@ -8,7 +8,7 @@ import numpy as np
 
 from asrconf.errors import extra
 from asrconf.research.matrix.cells import COMPARISONS, ENGINE, FUSED, PRESET, WORDS, Cell
-from asrconf.research.matrix.paper import OWN_CONFIDENCE
+from asrconf.research.matrix.paper import BUDGETS, MEASURES, OWN_CONFIDENCE
 from asrconf.scoring.linking import ATTENTION
 from asrconf.transcript import ScoreName
 
@@ -19,7 +19,7 @@ with extra("research"):
     from matplotlib.patches import Rectangle
 
 # The paper's comparison. The tables hold the other measures.
-LINES = {"posterior": "-", "dec-auto-posterior": "--"}
+LINES = dict(zip(MEASURES, ("-", "--"), strict=True))
 # Each format, with the metadata that leaves the date out, so that equal plots are equal files.
 FORMATS: dict[str, dict[str, None]] = {
     "png": {},
@@ -101,11 +101,11 @@ def _heat_by_measure(cells: Sequence[Cell]) -> Figure:
     panels = figure.subplots(1, len(groups), squeeze=False)[0]
     for axes, (title, own) in zip(panels, groups.items(), strict=True):
         found = [cell.ranking.metrics() for cell in own]
-        values = 100 * np.array([[f.get(f"found_at_{n}", np.nan) for n in (10, 20)] for f in found])
+        values = 100 * np.array([[f.get(f"found_at_{n}", np.nan) for n in BUDGETS] for f in found])
         image = axes.pcolormesh(*_edges(values), values, cmap="viridis", vmin=0, vmax=70)
         axes.invert_yaxis()
         axes.set(title=title, xlabel="checked")
-        axes.set_xticks([0, 1], ["10%", "20%"])
+        axes.set_xticks([0, 1], [f"{budget}%" for budget in BUDGETS])
         axes.set_yticks(range(len(own)), [f"{cell.scorer}: {cell.measure}" for cell in own])
         _write_values(axes, values, 0, 70)
     figure.colorbar(image, ax=panels, label="errors found (%)")

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib.metadata
 import json
 import subprocess
 import sys
@@ -28,7 +29,8 @@ class Steps:
         command = [*arguments, *(f"--output={path}" for path in outputs)]
         files = [file for path in inputs for file in (path, *sorted(path.glob("*")))]
         checksums = [self._checksum(file) for file in files if file.is_file()]
-        key = hashlib.sha256(json.dumps([command, checksums]).encode()).hexdigest()
+        version = importlib.metadata.version("asrconf")
+        key = hashlib.sha256(json.dumps([version, command, checksums]).encode()).hexdigest()
         stamp = outputs[0].with_name(f"{outputs[0].name}.done")
         if all(path.exists() for path in (stamp, *outputs)) and stamp.read_text() == key:
             return True

@@ -14,7 +14,7 @@ from asrconf.evaluation.report import cell as figure
 from asrconf.research.matrix import paper
 from asrconf.research.matrix.cells import COMPARISONS, WORDS, Cell
 from asrconf.research.matrix.claims import Verdict
-from asrconf.research.matrix.paper import Record, distinct, percent
+from asrconf.research.matrix.paper import BUDGETS, Record, distinct, percent
 
 VERSION = 1
 METRICS = ("found_at_10", "found_at_20", "ceiling_at_10", "ceiling_at_20", "ap", "auroc")
@@ -130,7 +130,7 @@ def by_measure(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
             columns = {each["generator"]: each for each in chosen}
             rows = [["", *columns]]
             rows.append(["WER", *(percent(each["wer"]) for each in columns.values())])
-            ceilings = ([c[f"ceiling_at_{n}"] for n in (10, 20)] for c in columns.values())
+            ceilings = ([c[f"ceiling_at_{n}"] for n in BUDGETS] for c in columns.values())
             rows.append(["ceiling", *(" / ".join(map(percent, pair)) for pair in ceilings)])
             for scorer in distinct(chosen, "scorer"):
                 rows.append([scorer, *(_found(found.get((scorer, name), {})) for name in columns)])
@@ -140,7 +140,7 @@ def by_measure(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
 def _of_translations(records: Sequence[Record], generator: str) -> tuple[str, Table]:
     own = [each for each in records if each["generator"] == generator]
     columns = {key: COLUMNS[key] for key in ("found_at_10", "found_at_20")} | F1 | {"ap": "AP"}
-    ceilings = [percent(own[0][f"ceiling_at_{budget}"]) for budget in (10, 20)]
+    ceilings = [percent(own[0][f"ceiling_at_{budget}"]) for budget in BUDGETS]
     rows = [["Scorer", "Measure", *columns.values()], ["ceiling", "", *ceilings, "", "", ""]]
     rows += [[r["scorer"], r["measure"], *(_figure(r, key) for key in columns)] for r in own]
     return "{subset} of {generator}: {wrong:,} of {words:,} are wrong".format(**own[0]), rows

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from asrconf.io.formats.fields import Fields, find_audio, language_code, name_by_audio, own_fields
@@ -40,6 +41,12 @@ def _text(fields: Fields, file: TextFile) -> str | None:
     if fields.text("text") is None and (name := fields.text("text_filepath")):
         return file.companion(Path(find_audio(os.path.expanduser(name), file.path))).text()
     return fields.text("text", "normalized_text", "pred_text")
+
+
+def predicted(utterance: Utterance) -> Utterance:
+    """An utterance with the words that NeMo transcribed, if its manifest had those."""
+    line = Fields(utterance.extras, utterance.id).object("nemo").text("pred_text")
+    return utterance if line is None else replace(utterance, words=words_of(line))
 
 
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:
