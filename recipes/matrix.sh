@@ -153,13 +153,22 @@ omissions() {
   ((${#failed[@]} == 0)) || printf '\nThese failed, and are left out: %s.\n' "${failed[*]##*/}"
 }
 
+# Writes RESULTS.md, with any further tables from the files given.
+# shellcheck disable=SC2120  # recipes give those
+write_results() {
+  local page=$out/RESULTS.md
+  { cat "$out/matrix.md" "$@"; omissions; python "$conf/../costs.py" "$out"; } >"$page.new"
+  mv "$page.new" "$page"
+}
+
 # All stages. It takes what `configure` takes, and exits with status 3 if a model was left out.
 run_matrix() {
   local model
   configure "$@"
   timing=1
   if stage 1 prepare; then
-    rm -rf "$out/subsets"
+    [[ ! $data -ef $out/subsets ]] || die "$data: subsets are listed there; choose another --out"
+    rm -f "$out"/subsets/*.jsonl  # an earlier run's
     mkdir -p "$out/lists"
     prepare_data
     cat "$out"/subsets/*.jsonl >"$out/lists/tests.jsonl"
@@ -172,7 +181,7 @@ run_matrix() {
   if stage 6 matrix; then
     make_matrix --resample utterances
     omissions >&2
-    { cat "$out/matrix.md"; omissions; python "$conf/../costs.py" "$out"; } >"$out/RESULTS.md"
+    write_results
   fi
   ((${#failed[@]} == 0)) || exit 3
 }

@@ -24,7 +24,7 @@ configure_folds() {
   [[ ${ladder:-scratch} == scratch && ! $models$import ]] ||
     die "--folds trains its own ladders, so it takes no --models, --import or other --ladder"
   [[ $presets || $quick ]] || presets="default best"
-  configure an4 scratch small
+  configure an4 scratch folds
   [[ -f $config ]] || die "$config: no such file"
   choose_corpus
   timing=1 pooled=$out/folds-$folds noise=$out/folds-$folds/fold-1/noise.json
@@ -94,13 +94,15 @@ report_fold() {
 # Runs stages 1 to 5 of one fold. They write to its log, since folds run side by side.
 run_fold() {
   ((first_stage <= 5)) || die "a fold has stages 1 to 5; leave out --fold to pool the folds"
+  # Its record vouches for every stage, so none is passed over. Finished steps are still skipped.
+  first_stage=1
   enter "$pooled/fold-$fold"
   mkdir -p "$out"
   # The lock lasts while any process of this fold does, even one that outlived a killed recipe.
   exec 4>"$out/lock"
   python -c 'import fcntl; fcntl.flock(4, fcntl.LOCK_EX | fcntl.LOCK_NB)' 2>/dev/null ||
     die "fold $fold is already running in $out"
-  echo "Fold $fold of $folds, from stage $first_stage: see $out/log" >&2
+  echo "Fold $fold of $folds, up to stage $((last_stage < 5 ? last_stage : 5)): see $out/log" >&2
   exec 3>&2 >>"$out/log" 2>&1
   trap 'report_fold $?' EXIT
   trap 'trap - EXIT; exit 130' INT
@@ -149,21 +151,16 @@ side_by_side() {
 
 # Runs every fold and pools them. It takes the recipe's options.
 run_folds() {
-  local sound
+  local succeeded trained=$((last_stage < 2 ? last_stage : 2))
   if ((first_stage <= 5)); then
     # Download once, and refuse too many folds once.
     asrconf prepare "${corpus[@]}" "test-1-of-$folds" -o "$pooled/check.jsonl"
     rm "$pooled/check.jsonl"
-    sound=$(seq "$folds")
     # All are trained before any is tested, since the first one's deepest model sets the noise.
-    if ((first_stage <= 2)); then
-      sound=$(side_by_side "$@" --stop-stage $((last_stage < 2 ? last_stage : 2)) <<<"$sound")
-      [[ $sound && ($snr || $(sort -n <<<"$sound" | sed -n 1p) == 1) ]] || exit 1
-    fi
-    if ((last_stage >= 3)); then
-      sound=$(side_by_side "$@" --stage $((first_stage > 3 ? first_stage : 3)) <<<"$sound")
-    fi
-    (($(wc -w <<<"$sound") == folds)) || exit 1
+    succeeded=$(seq "$folds" | side_by_side "$@" --stop-stage "$trained")
+    [[ $succeeded && ($snr || $(sort -n <<<"$succeeded" | sed -n 1p) == 1) ]] || exit 1
+    ((last_stage < 3)) || succeeded=$(side_by_side "$@" <<<"$succeeded")
+    (($(wc -w <<<"$succeeded") == folds)) || exit 1
   fi
   if stage 6 matrix; then
     pool

@@ -37,5 +37,6 @@ if stage 7 decoders && [[ $ladder == scratch ]]; then
     step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --ctc-weight 0 \
       -o "$out/attention/${model##*/}.jsonl"
   done
-  python "$here/decoders.py" "$out" | cat "$out/matrix.md" - >"$out/RESULTS.md"
+  python "$here/decoders.py" "$out" >"$out/decoders.md"
+  write_results "$out/decoders.md"
 fi

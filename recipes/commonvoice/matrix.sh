@@ -21,5 +21,5 @@ if stage 7 autoencoders && [[ $ladder$quick$language == pretraineden ]]; then
   asrconf prepare commonvoice "$data" dev --language en -o "$out/lists/dev.jsonl"
   step python "$(dirname "$0")/autoencoders.py" "$out" "$out/fitted/whisper-base/measures.json" \
     -o "$out/autoencoders.md"
-  cat "$out/matrix.md" "$out/autoencoders.md" >"$out/RESULTS.md"
+  write_results "$out/autoencoders.md"
 fi

@@ -157,6 +157,12 @@ def test_folds_run_apart_are_pooled_only_if_they_agree(recipe):
     assert len(recipe.calls("report.py")) == 1
 
 
+def test_a_late_start_does_not_pass_off_old_steps_as_new(recipe):
+    assert recipe.run("--fold", "1")[0] == 0
+    assert recipe.run("--fold", "1", "--stage", "5", "--bottleneck", "0.25")[0] == 0
+    assert recipe.steps() == [0, 0, 1, 1]
+
+
 def test_too_many_folds_are_refused_once_before_any_starts(recipe):
     assert recipe.refusal(FAIL="prepare * test-1-of-2 *") == "out of memory"
 
