@@ -43,8 +43,8 @@ def fold_table(pooled: Path, models: list[str]) -> str:
         )
         rows.append([fold.name.removeprefix("fold-"), *map(str, counts), *rates])
     return (
-        "## The folds\n\nA model's cell is its WER on `clean` / `telephone`. `small.yaml` was "
-        "tuned on the `held-out` speakers, whom the first fold tests: "
+        "## The folds\n\nA model's cell is its WER on `clean` / `telephone`. The recipe's settings "
+        "were tuned on the `held-out` speakers, whom the first fold tests: "
         f"{', '.join(speakers(pooled / 'fold-1/lists/held-out.jsonl'))}.\n\n{markdown_table(rows)}"
     )
 
