@@ -70,6 +70,7 @@ def test_an4_folds_and_trial_quick(shared, tmp_path):
     results = (pooled / "RESULTS.md").read_text()
     assert "signal-to-noise ratio of 20 dB" in results and "| train | 2 |" in results
     rates = re.findall(r"\| [12] \| \d+ \| \d+ \| ([\d.]+) / ([\d.]+) \|", results)
+    assert "| layers-2 | 0." in results and f" M | {' | '.join(rates[0])} | " in results
     for subset, (one, other) in zip(("clean", "telephone"), zip(*rates, strict=True), strict=True):
         wer = next(100 * cell["wer"] for cell in matrix["cells"] if cell["subset"] == subset)
         assert min(float(one), float(other)) <= round(wer, 1) <= max(float(one), float(other))

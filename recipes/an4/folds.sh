@@ -15,6 +15,15 @@ choose_corpus() {
   [[ $data ]] || corpus+=(--download "$url")
 }
 
+# Transcribes with each decoder alone. One that does not listen would make the matrix meaningless.
+decode_by_attention() {
+  local model
+  for model in "${rungs[@]}"; do
+    step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --ctc-weight 0 \
+      -o "$out/attention/${model##*/}.jsonl"
+  done
+}
+
 # Sets `pooled`, the folder that holds the folds, and the `settings` that they must share.
 configure_folds() {
   [[ $folds =~ $count ]] || die "give the number of folds, as in --folds 4"
@@ -164,6 +173,8 @@ run_folds() {
   fi
   if stage 6 matrix; then
     pool
+    enter "$pooled/fold-1"
+    decode_by_attention
     enter "$pooled"
     make_matrix --resample speakers
     python "$scripts/report.py" "$pooled" "${rungs[@]##*/}"

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import costs
+import decoders
 from bench import machine
 from noise_level import outcome
 
@@ -23,6 +24,7 @@ STEPS = {
     "transcribe": ("fold-*/transcripts/{model}.jsonl.time",),
     "fit": ("fold-*/fitted/{model}.time",),
     "score": ("fold-*/scored/{model}/{first}.jsonl.time",),
+    "transcribe by attention alone": ("fold-1/attention/{model}.jsonl.time",),
     "score with the presets": ("presets/*/{first}.jsonl.time",),
     "tabulate": ("matrix.time",),
 }
@@ -78,6 +80,11 @@ def times(pooled: Path, models: list[str]) -> str:
 
 if __name__ == "__main__":
     pooled, models = Path(sys.argv[1]), sys.argv[2:]
-    sections = [fold_table(pooled, models), telephone_line(pooled), times(pooled, models)]
+    sections = [
+        fold_table(pooled, models),
+        f"## The first fold's word error rates\n\n{decoders.table(pooled / 'fold-1', models)}",
+        telephone_line(pooled),
+        times(pooled, models),
+    ]
     write_whole(pooled / "RESULTS.md", ["\n".join([(pooled / "matrix.md").read_text(), *sections])])
     print(pooled / "RESULTS.md")

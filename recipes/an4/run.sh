@@ -30,13 +30,8 @@ fi
 
 run_matrix an4 scratch small
 
-# A decoder that does not listen would make the matrix meaningless, so test each one alone.
 if stage 7 decoders && [[ $ladder == scratch ]]; then
-  for model in "$out"/models/layers-*/; do
-    model=${model%/}
-    step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --ctc-weight 0 \
-      -o "$out/attention/${model##*/}.jsonl"
-  done
-  python "$here/decoders.py" "$out" >"$out/decoders.md"
+  decode_by_attention
+  python "$here/decoders.py" "$out" "${rungs[@]##*/}" >"$out/decoders.md"
   write_results "$out/decoders.md"
 fi

@@ -129,7 +129,8 @@ def test_a_failed_fold_is_named_and_the_others_are_kept(recipe):
     assert (status, recipe.calls("matrix")) == (1, [])
     assert "fold 1 is not finished" in recipe.refusal("--stage", "6")
     assert recipe.run("--presets", "none")[0] == 0
-    assert recipe.steps() == [0, 0, 1, 1]
+    assert recipe.steps() == [0, 1, 1, 1]
+    assert "--ctc-weight 0" in recipe.calls("transcribe")[0]
 
 
 def test_a_killed_fold_goes_on_and_never_runs_twice_at_once(recipe):
