@@ -36,7 +36,7 @@ def by_recording(
         if len(audio.parts) > 1:
             owners[name] = audio
     found: dict[Path, list[Utterance]] = defaultdict(list)
-    others = []
+    others: list[Utterance] = []
     for line in lines:
         keys = (os.path.abspath(line.audio or ""), line.recording, line.id)
         owner = next((owners[key] for key in keys if key in owners), None)
