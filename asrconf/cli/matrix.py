@@ -102,8 +102,7 @@ def matrix(
     files = defaultdict(list)
     for path in scored:
         files[path.stem].append((str(path), formats.read(path)))
-    for parts in files.values():
-        _warn_of_unscored(parts)
+    by_models = [parts.copy() for parts in files.values()]
     everything = [each for parts in files.values() for _, own in parts for each in own]
     for name, path in by_preset:
         everything += (raw := formats.read(path))
@@ -138,6 +137,8 @@ def matrix(
         raise InputError(
             f"--ladder: {missing[0]} is not both a scorer and a generator: {sorted(both)}"
         )
+    for parts in by_models:
+        _warn_of_unscored(parts)
     verdicts = [*claims.verdicts(found, rungs), *translation_claims.verdicts(found)]
     origins = provenance.describe(everything, subsets, resampled, resamples)
     contents = outputs.render(found, verdicts, origins, resampled)
