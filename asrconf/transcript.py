@@ -136,6 +136,11 @@ def number_ids(utterances: Sequence[Utterance], name: str) -> list[Utterance]:
     ]
 
 
+def is_command(audio: str | None) -> bool:
+    """Whether audio is the output of a command, as in Kaldi's `sox a.flac -t wav - |`."""
+    return audio is not None and audio.endswith("|")
+
+
 def audio_track(audio: str) -> tuple[str, int | None]:
     """The file and the track, counted from 1, of a name such as `film.mkv#track=2`."""
     file, mark, track = audio.rpartition("#track=")
@@ -152,7 +157,7 @@ def channel_index(name: str | None) -> int:
 def recording_name(utterance: Utterance) -> str:
     if utterance.recording:
         return utterance.recording
-    if utterance.audio and not utterance.audio.endswith("|"):
+    if utterance.audio and not is_command(utterance.audio):
         return PurePath(utterance.audio).stem
     return utterance.id
 

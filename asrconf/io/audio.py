@@ -16,7 +16,7 @@ import numpy as np
 
 from asrconf.errors import InputError, first_line
 from asrconf.io.files import temporary_space
-from asrconf.transcript import Seconds, audio_track, channel_index
+from asrconf.transcript import Seconds, audio_track, channel_index, is_command
 
 RATE = 16_000
 # A span may overshoot its recording by this much, as rounded times do.
@@ -134,7 +134,7 @@ def _mix(channels: np.ndarray) -> np.ndarray:
 
 @contextlib.contextmanager
 def _open(path: str, allow_commands: bool) -> Iterator[IO[bytes]]:
-    if not path.endswith("|"):
+    if not is_command(path):
         if not os.path.isfile(path):
             raise InputError(f"{path}: no such audio file")
         if not os.path.getsize(path):

@@ -17,7 +17,7 @@ from asrconf.io.formats.text import plain
 from asrconf.io.passages import Passage, by_language
 from asrconf.io.reading import DETECT, Reading, ReadOptions, count
 from asrconf.io.recordings import AUDIO_SUFFIXES, find_recording
-from asrconf.transcript import Utterance, number_ids, recording_name
+from asrconf.transcript import Utterance, is_command, number_ids, recording_name
 
 Source = Path | Sequence[Utterance]
 Transcript = Path | str | Sequence[Utterance]  # a string is the words themselves
@@ -116,7 +116,7 @@ def _listing(
     if source.is_dir() and not allow_commands:
         kaldi.refuse_commands(source, reading.options.encoding)
     utterances = reading.corpus(source, is_transcript=not transcript)
-    commands = [each.id for each in utterances if (each.audio or "").endswith("|")]
+    commands = [each.id for each in utterances if is_command(each.audio)]
     if commands and len(commands) == len(utterances) and not allow_commands:
         raise InputError(f"{source}: {commands[0]} is a command; --allow-commands runs it")
     if transcript:

@@ -10,7 +10,7 @@ from asrconf.io import formats
 from asrconf.io.corpora import kaldi
 from asrconf.io.formats.manifests import nemo
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import Utterance, audio_track, words_of
+from asrconf.transcript import Utterance, audio_track, is_command, words_of
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Reading:
 
 
 def _on_track(audio: str | None, track: int | None) -> str | None:
-    if not audio or not track or audio.endswith("|"):
+    if not audio or not track or is_command(audio):
         return audio
     return f"{audio_track(audio)[0]}#track={track}"
 

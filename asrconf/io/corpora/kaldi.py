@@ -14,7 +14,7 @@ from asrconf.io.formats.fields import find_audio, own_fields
 from asrconf.io.formats.manifests import clips
 from asrconf.io.formats.nist.syntax import name as one_field
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import REJECT_REASON, Utterance, Word, recording_name, words_of
+from asrconf.transcript import REJECT_REASON, Utterance, Word, is_command, recording_name, words_of
 
 # Only our own folders have the last, which makes them safe to replace.
 WRITTEN = ("wav.scp", "text", "segments", "utt2spk", "spk2utt", "utt2confidence", "utt2reason")
@@ -58,7 +58,7 @@ def refuse_commands(folder: Path, encoding: str | None = None) -> None:
     """Refuse a wav.scp of commands in one line, where otherwise every utterance would fail."""
     listing = folder / "wav.scp"
     for name, (number, source) in read_table(listing, encoding).items():
-        if source.endswith("|"):
+        if is_command(source):
             raise InputError(f"{listing}:{number}: {name} is a command; --allow-commands runs it")
 
 
@@ -114,7 +114,7 @@ def _tables(utterances: Sequence[Utterance]) -> dict[str, dict[str, str]]:
         audio = each.audio or ""
         if "\n" in audio or "\r" in audio:
             raise InputError(f"the audio of {each.id} has a line break in its name")
-        source = audio if audio.endswith("|") else os.path.abspath(audio)
+        source = audio if is_command(audio) else os.path.abspath(audio)
         if not is_cut:
             tables["wav.scp"][name] = source
         else:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from asrconf.io import formats
 from asrconf.research.matrix.steps import Steps
-from asrconf.transcript import Utterance, audio_track
+from asrconf.transcript import Utterance, audio_track, is_command
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Experiment:
 
     def write(self, listing: Path, utterances: Sequence[Utterance]) -> None:
         formats.write(listing, utterances)
-        files = (each.audio for each in utterances if each.audio and not each.audio.endswith("|"))
+        files = (each.audio for each in utterances if each.audio and not is_command(each.audio))
         self._audio |= dict.fromkeys(Path(audio_track(file)[0]) for file in files)
 
     def transcribe(self, model: str) -> bool:

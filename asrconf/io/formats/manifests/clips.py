@@ -8,7 +8,7 @@ from typing import Any
 
 from asrconf.errors import InputError
 from asrconf.io import audio
-from asrconf.transcript import Seconds, Utterance, audio_track
+from asrconf.transcript import Seconds, Utterance, audio_track, is_command
 
 
 def checked(utterances: Iterable[Utterance]) -> Iterator[Utterance]:
@@ -33,9 +33,9 @@ def checked(utterances: Iterable[Utterance]) -> Iterator[Utterance]:
 
 
 def file_of(utterance: Utterance) -> str:
-    if (utterance.audio or "|").endswith("|"):
+    if not utterance.audio or is_command(utterance.audio):
         raise InputError(f"needs an audio file, and {utterance.id} names a command")
-    return os.path.abspath(utterance.audio or "")
+    return os.path.abspath(utterance.audio)
 
 
 def end_of(utterance: Utterance) -> Seconds:
