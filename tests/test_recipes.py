@@ -53,6 +53,9 @@ def test_an4_quick(shared, tmp_path):
     assert {cell["scorer"] for cell in cells} == depths | {"fused"}
     assert {cell["subset"] for cell in cells} == {"held-out", "test"}
     assert {"dec-auto-posterior", "enc-sentence-distance"} < {cell["measure"] for cell in cells}
+    decoders = [sys.executable, RECIPES / "an4/decoders.py", tmp_path / "a b"]
+    table = subprocess.check_output(decoders, text=True)
+    assert "| layers-24 |" in table and table in (tmp_path / "a b/RESULTS.md").read_text()
     again = bash(*command, "--stop-stage", "5", cwd=tmp_path)
     assert all(line.startswith("== Stage") for line in again.stderr.splitlines())
 

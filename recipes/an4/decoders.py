@@ -1,4 +1,4 @@
-"""Prints each trained model's size and word error rates: decoders.py FOLDER MODEL..."""
+"""Prints each trained model's size and word error rates: decoders.py FOLDER [MODEL...]"""
 
 import sys
 from pathlib import Path
@@ -27,4 +27,7 @@ def table(out: Path, models: list[str]) -> str:
 
 
 if __name__ == "__main__":
-    print(f"\n## The models' word error rates\n\n{table(Path(sys.argv[1]), sys.argv[2:])}", end="")
+    out = Path(sys.argv[1])
+    trained = [path.name for path in out.glob("models/layers-*/")]
+    models = sys.argv[2:] or sorted(trained, key=lambda name: (len(name), name))
+    print(f"\n## The models' word error rates\n\n{table(out, models)}", end="")
