@@ -15,23 +15,16 @@ WAV2VEC2, TRANSLATOR = "facebook/wav2vec2-base-960h", "google-t5/t5-small"
 
 # A preset names a purpose, so its models may change from one release to the next.
 PRESETS = {
-    "fast": Routes((CTC,), TDT, WHISPER_BASE),
     "default": Routes((CTC,), TDT, WHISPER_BASE),
     "best": Routes((CTC, TDT), TDT, WHISPER_SMALL),
-}
-# The presets' models in version 0.1, which users' scored files and fitted measures may name.
-EARLIER = {
-    "fast": (WHISPER_BASE,),
-    "default": (WHISPER_BASE, WAV2VEC2),
-    "best": (WHISPER_SMALL, WAV2VEC2),
 }
 # The calibrators that ship, in order of preference. Each also serves its scorers alone.
 SHIPPED = {
     "parakeet-ctc": (CTC,),
     "parakeet-ctc+tdt": (CTC, TDT),
-    "whisper-base": EARLIER["fast"],
-    "whisper-base+wav2vec2": EARLIER["default"],
-    "whisper-small+wav2vec2": EARLIER["best"],
+    "whisper-base": (WHISPER_BASE,),
+    "whisper-base+wav2vec2": (WHISPER_BASE, WAV2VEC2),
+    "whisper-small+wav2vec2": (WHISPER_SMALL, WAV2VEC2),
     "translation": (TRANSLATOR,),
 }
 FOLDER = Path(__file__).parent / "calibrators"
@@ -72,19 +65,18 @@ def choose_scorers(preset: str | None, scorers: Sequence[str]) -> Scorers:
 def scorers_among(preset: str, present: Collection[str]) -> tuple[str, ...]:
     """The scorers that a preset stands for in files that hold the scores of `present`."""
     routes = PRESETS[preset]
-    groups = [routes.english, EARLIER[preset], (routes.multilingual,), (routes.fallback,)]
+    groups = [routes.english, (routes.multilingual,), (routes.fallback,)]
     return next((group for group in groups if set(group) <= set(present)), routes.english)
 
 
 def scorers_for_fitted(preset: str | None, fitted: Sequence[tuple[str, str]]) -> tuple[str, ...]:
     """The scorers that fitted measures need, given as each one's model and its checksum.
 
-    They are the preset's, today's or the earlier ones, if those include them all.
+    They are the preset's English scorers, if those include them all.
     """
-    groups = PRESETS[preset or "default"].english, EARLIER[preset or "default"]
-    for group in groups:
-        if {checksum for _, checksum in fitted} <= set(map(hub.identity, group)):
-            return group
+    group = PRESETS[preset or "default"].english
+    if {checksum for _, checksum in fitted} <= set(map(hub.identity, group)):
+        return group
     return tuple(dict.fromkeys(name for name, _ in fitted))
 
 

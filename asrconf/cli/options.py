@@ -67,7 +67,7 @@ cluster = click.option(
 preset = click.option(
     "--preset",
     type=click.Choice(list(PRESETS)),
-    help="default is Parakeet CTC, and best adds Parakeet TDT. fast means default.",
+    help="default is Parakeet CTC, and best adds Parakeet TDT.",
 )
 scorers = click.option(
     "--scorer",

@@ -32,7 +32,7 @@ Utterances = Utterance | Sequence[Utterance]
 class Flagger:
     """Finds doubtful words, and keeps its models loaded between calls.
 
-    Give a `preset` ("fast", "default" or "best"), or `scorers` by Hugging Face name or folder.
+    Give a `preset` ("default" or "best"), or `scorers` by Hugging Face name or folder.
     A preset picks its models by language, and loads each when it is first needed.
     `calibrator` is a file from `asrconf calibrate`. `device` is "auto", "cpu" or "cuda".
     """

@@ -1,4 +1,4 @@
-"""Presets, and what programs written for the earlier presets rely on."""
+"""Presets, and the calibrator that a choice of scorers gets."""
 
 import shutil
 from dataclasses import replace
@@ -15,7 +15,7 @@ from asrconf.models import hub
 from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName
 
 RELEASE = Path(__file__).parents[1] / "released/ec9f888"
-EARLIER = presets.EARLIER["default"]
+PAIR = presets.SHIPPED["whisper-base+wav2vec2"]
 
 
 def scorers_of(fusion):
@@ -47,10 +47,10 @@ def test_named_scorers_are_calibrated(scorers):
 
 @pytest.mark.parametrize("preset", [None, *presets.PRESETS])
 def test_a_users_calibrator_brings_its_scorers(preset):
-    assert presets.choose(preset, [], RELEASE / "calibrator.json")[0] == EARLIER
+    assert presets.choose(preset, [], RELEASE / "calibrator.json")[0] == PAIR
 
 
-@pytest.mark.parametrize("scorers", [EARLIER[:1], presets.EARLIER["best"], (*EARLIER, presets.CTC)])
+@pytest.mark.parametrize("scorers", [PAIR[:1], (presets.WHISPER_SMALL, PAIR[1]), (*PAIR, presets.CTC)])
 def test_a_calibrator_of_other_scorers_is_refused(scorers):
     with pytest.raises(InputError, match="fitted for openai/whisper-base .*, not for"):
         presets.choose(None, scorers, RELEASE / "calibrator.json")
@@ -62,36 +62,36 @@ def test_a_copy_of_a_model_is_calibrated_like_it(tmp_path, monkeypatch, path):
     monkeypatch.chdir(tmp_path)
     Path("copy").mkdir()
     Path("copy/model.safetensors").write_text("weights")
-    monkeypatch.setitem(hub.PINS, EARLIER[0], hub.Pin("", hub.identity("copy")))
+    monkeypatch.setitem(hub.PINS, PAIR[0], hub.Pin("", hub.identity("copy")))
 
     def as_copy(word):
         scores = {}
         for name, value in word.scores.items():
-            score = ScoreName.parse(name.replace(EARLIER[0], "copy"))
+            score = ScoreName.parse(name.replace(PAIR[0], "copy"))
             score = replace(score, model=" + ".join(sorted(score.models)))
             scores[str(score)] = -value if score.measure == "split" else value
         return replace(word, scores=scores)
 
     words = formats.read(RELEASE / "result.jsonl")[0].words
-    expected = presets.choose(None, EARLIER, path)[1].predict(words, "en")
-    calibrator = presets.choose(None, ["copy", EARLIER[1]], path)[1]
+    expected = presets.choose(None, PAIR, path)[1].predict(words, "en")
+    calibrator = presets.choose(None, ["copy", PAIR[1]], path)[1]
     assert calibrator.predict([*map(as_copy, words)], "en") == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(("preset", "scorers"), [("default", EARLIER), ("fast", EARLIER[:1])])
-def test_calibrate_takes_a_preset_on_files_of_the_earlier_one(run, tmp_path, preset, scorers):
+@pytest.mark.parametrize(("options", "scorers"), [([], PAIR), (["--scorer", PAIR[0]], PAIR[:1])])
+def test_calibrate_takes_the_scorers_that_a_file_names(run, tmp_path, options, scorers):
     first = read_lines(RELEASE / "result.jsonl")[0]
     write_lines(tmp_path / "a.jsonl", [first | {"id": str(n)} for n in range(12)])
     said = "The weather will turn cold in the north tonight"
     write_lines(
         tmp_path / "b.jsonl", [{"id": str(n), "audio": "a", "text": said} for n in range(12)]
     )
-    assert run("calibrate", "a.jsonl", "b.jsonl", "--preset", preset, "-o", "c.json").status == 0
+    assert run("calibrate", "a.jsonl", "b.jsonl", *options, "-o", "c.json").status == 0
     assert tuple(Calibrator.load(tmp_path / "c.json").scorers) == scorers
 
 
 def test_fitted_measures_bring_their_scorers():
-    for name, expected in {EARLIER[1]: EARLIER, presets.CTC: (presets.CTC,), "m": ("m",)}.items():
+    for name, expected in {PAIR[1]: PAIR[1:], presets.CTC: (presets.CTC,), "m": ("m",)}.items():
         assert presets.scorers_for_fitted("default", [(name, hub.identity(name))]) == expected
 
 
