@@ -2,7 +2,8 @@
 
 import itertools
 import statistics
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 
 import regex
 
@@ -14,6 +15,9 @@ _NOTICE = regex.compile(
     r"""Transcribed\ by\ https?://\S+ | \(?Transcribed\ by\ TurboScribe.* | WEBVTT
     | (?:\p{Lu}\S*\ ){0,5}(?:started|stopped)\ transcription | AI-generated\ content\ may.*
     | (?:\p{Lu}\S*\ ){1,5}(?:joined|left)\ the\ meeting
+    | \W{0,9}(?i:(?:start|beginning|end)\ of\ (?:the\ )?
+      (?:audio|call|file|interview|meeting|recording|session|tape|transcript(?:ion)?)
+      | (?:audio|interview|recording|tape|transcript)\ (?:begins|starts|ends))[\W\d]{0,20}
     | Meeting\ ended\ after\ [\d:]+.{0,3}
     | [\p{L}\ ]{0,30}(?i:trans[ck]ri)[\p{L}\ ]{8,40}\d\d:\d\d:\d\d.{0,3}
     | This\ editable\ transcript\ was\ computer\ generated.*
@@ -56,6 +60,16 @@ def markup(lines: Sequence[Line]) -> list[Line]:
         for line in said
         if (line.speech == "No text" if line.skip else _DECORATION.fullmatch(line.speech))
     ]
+
+
+def styled_headings(lines: Sequence[Line], styled: Collection[str]) -> list[Line]:
+    """The lines that a document styles as headings, unless they are a speaker's or all of it."""
+    said = [line for line in lines if line.speech]
+    turns = Counter(line.name for line in lines if line.name)
+    found = [
+        x for x in said if x.text.strip() in styled and not x.stamp and turns[x.name or ""] < 2
+    ]
+    return found if len(found) < len(said) else []
 
 
 def title(lines: Sequence[Line]) -> list[Line]:

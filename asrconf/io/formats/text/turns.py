@@ -4,7 +4,7 @@ Names become speakers and times become starts. Each line of speech is an utteran
 """
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,13 +38,15 @@ def read(file: TextFile) -> list[Utterance]:
     return parse(file.text(), file.path)
 
 
-def parse(content: str, path: Path) -> list[Utterance]:
+def parse(content: str, path: Path, headings: Collection[str] = ()) -> list[Utterance]:
+    """The utterances of a text. `headings` are the lines that its document styles as such."""
     lines = _marked(content.splitlines())
     filled = [line for line in lines if line.text.strip()]
     if any(line.opens_turn for line in filled):
         _leave_out(asides.title(filled), "up to the first turn, is taken for a title", path)
         _leave_out(asides.footer(filled), "up to the end, is taken for a footer", path)
         _leave_out(asides.chapters(filled), "like any other chapter, is taken for a title", path)
+    _leave_out(asides.styled_headings(filled, headings), "like any heading, is kept", path)
     found = plain.from_lines(_utterances(lines))
     if (first := min((u.start for u in found if u.start is not None), default=0)) > LATEST_START:
         log.warning("%s: starts at %s, so its times are not used", path, clock.spell(first))
@@ -96,9 +98,9 @@ def _marked(texts: Iterable[str]) -> list[Line]:
     _mark_labels(said)
     if not any(line.opens_turn for line in said):
         names.mark_above_turns(said)
+    for line in {*lines} - {*said}:
+        line.set_aside()
     if any(line.opens_turn for line in said):
-        for line in {*lines} - {*said}:
-            line.set_aside()
         names.mark_beside_times(lines)
         names.mark_numbered(said)
         for line in asides.markup(lines):

@@ -19,6 +19,7 @@ from asrconf.transcript import Utterance
 # Deleted and moved text, a second copy of each text box, and the positions of tab stops.
 _SKIPPED = ("del", "moveFrom", "Fallback", "pPr")
 _CHARACTERS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
+LONGEST_BOLD_HEADING = 10  # words
 
 
 def matches(file: TextFile) -> bool:
@@ -27,26 +28,50 @@ def matches(file: TextFile) -> bool:
 
 def read(file: TextFile) -> list[Utterance]:
     # python-docx would unpack every part with no limit, and omits tracked insertions.
-    root = xml_tree.parse(_document(file.path), file.path)
+    if (root := _part(file.path, "document")) is None:
+        raise InputError(f"{file.path}: is no Word document; save it as .docx, CSV or text")
+    styles = _heading_styles(_part(file.path, "styles"))
     try:
-        return turns.parse(_text(root), file.path)
+        headings = (_text(each) for each in root.iter("p") if _is_heading(each, styles))
+        lines = {line.strip() for each in headings for line in each.splitlines()}
+        return turns.parse(_text(root), file.path, lines)
     except RecursionError:
         raise InputError(f"{file.path}: its XML is nested too deeply") from None
 
 
-def _document(path: Path) -> str:
+def _heading_styles(styles: Element | None) -> set[str]:
+    """The ids of the styles for headings. Word translates ids, but not the styles' names."""
+    return {
+        style.get("styleId", "")
+        for style in ([] if styles is None else styles.iter("style"))
+        for name in style.findall("name")
+        if re.fullmatch(r"(?i)heading \d|title|subtitle", name.get("val", ""))
+    }
+
+
+def _is_heading(paragraph: Element, styles: set[str]) -> bool:
+    """Whether a paragraph has a heading's style, or is a few bold words that make no sentence."""
+    if any(each.get("val") in styles for each in paragraph.findall("pPr/pStyle")):
+        return True
+    bolds = [run.find("rPr/b") for run in paragraph.iter("r") if _text(run).strip()]
+    is_bold = all(each is not None and each.get("val") not in ("0", "false") for each in bolds)
+    words = text.split(_text(paragraph))
+    return is_bold and 0 < len(words) <= LONGEST_BOLD_HEADING and words[-1][-1].isalnum()
+
+
+def _part(path: Path, name: str) -> Element | None:
     try:
         with zipfile.ZipFile(path) as archive:
-            parts = [n for n in archive.namelist() if re.fullmatch(r"word/document\d*\.xml", n)]
+            parts = [n for n in archive.namelist() if re.fullmatch(rf"word/{name}\d*\.xml", n)]
             if not parts:
-                raise InputError(f"{path}: is no Word document; save it as .docx, CSV or text")
+                return None
             if archive.getinfo(parts[0]).compress_type > zipfile.ZIP_DEFLATED:
                 raise InputError(f"{path}: is packed in a way that Word does not use")
             with archive.open(parts[0]) as part:
                 content = part.read(xml_tree.MAX_BYTES + 1)
         if len(content) > xml_tree.MAX_BYTES:
             raise InputError(f"{path}: unpacks past the limit of {xml_tree.MAX_BYTES >> 20} MB")
-        return content.decode("utf-8-sig")
+        return xml_tree.parse(content.decode("utf-8-sig"), path)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise InputError(f"{path}: not readable as a Word document ({first_line(error)})") from None
 
@@ -89,7 +114,7 @@ def write(utterances: Iterable[Utterance]) -> Iterator[bytes]:
             if is_flagged:
                 run.font.highlight_color = WD_COLOR_INDEX.YELLOW
         for line in after.splitlines():
-            end.insert_paragraph_before(line)
+            end.insert_paragraph_before().add_run(line).bold = True
     document.save(packed := io.BytesIO())
     yield packed.getvalue()
 
