@@ -4,12 +4,13 @@ import errno
 import json
 import logging
 import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import huggingface_hub as hub
-from huggingface_hub import errors
+from huggingface_hub import constants, errors
 
 from asrconf.errors import InputError, first_line
 from asrconf.models import store
@@ -51,6 +52,11 @@ PINS = {
 WEIGHTS = ("model.safetensors", "model-*.safetensors", "pytorch_model.bin", "pytorch_model-*.bin")
 SETTINGS = ["*.json", "*.txt", "*.model", "*.spm", "README.md"]
 VOCABULARIES = ("tokenizer.json", "vocab.json", "spiece.model")
+# The waits before each new try, when the hub is busy or silent.
+RETRY_SECONDS = (2, 10, 30)
+
+# The client's environment variable would come too late if a program imported the client first.
+constants.HF_HUB_DISABLE_TELEMETRY = True
 
 log = logging.getLogger(__name__)
 
@@ -100,36 +106,66 @@ def _cached(name: str) -> Path | None:
 
 
 def _download(name: str, check: Callable[[Path], object]) -> Path:
-    revision = _revision(name)
-    files = [Path(f.rfilename) for f in hub.model_info(name, revision=revision).siblings or ()]
-    weights = [pattern for pattern in WEIGHTS if any(file.match(pattern) for file in files)]
+    """Fetch a model file by file, since `snapshot_download` waits for the hub with no limit."""
+    files = _list_files(name)
 
-    def fetch(patterns: list[str]) -> str:
-        return hub.snapshot_download(
-            name, revision=revision, allow_patterns=patterns, ignore_patterns="*/*"
-        )
+    def matching(*patterns: str) -> list[str]:
+        return [file for file in files if any(map(Path(file).match, patterns))]
 
-    if Path("config.json") in files:
-        check(Path(hub.hf_hub_download(name, "config.json", revision=revision)).parent)
+    def fetch(file: str) -> Path:
+        return Path(hub.hf_hub_download(name, file, revision=_revision(name)))
+
+    if "config.json" not in files:
+        raise InputError(f"{name}: has no config.json; give a model in transformers' format")
+    check(folder := fetch("config.json").parent)
     log.info("Downloading %s", name)
+    weights: list[str] = next(filter(None, map(matching, WEIGHTS)), [])
     # Settings come first, so that a folder with its weights in it is whole.
-    folder = Path(fetch(SETTINGS))
-    if weights:
-        fetch(weights[:1])
+    for file in (*matching(*SETTINGS), *weights):
+        fetch(file)
     return folder
 
 
-def _explain(error: Exception) -> str:
+def _list_files(name: str) -> list[str]:
+    """The names of a model's top-level files. The client retries downloads, but not this call."""
+    waits, timeout = iter(RETRY_SECONDS), constants.HF_HUB_DOWNLOAD_TIMEOUT
+    while True:
+        try:
+            model = hub.HfApi().model_info(name, revision=_revision(name), timeout=timeout)
+            return [each.rfilename for each in model.siblings or () if "/" not in each.rfilename]
+        except Exception as error:
+            if not (trouble := _passing_trouble(error)) or (wait := next(waits, None)) is None:
+                raise
+            log.info("%s: %s; trying again in %d s", name, trouble, wait)
+            time.sleep(wait)
+
+
+def _passing_trouble(error: BaseException) -> str | None:
+    """What went wrong, if waiting may cure it."""
+    if "Timeout" in type(error).__name__:  # versions of the client differ in their HTTP library
+        return "Hugging Face did not answer in time"
+    status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else 0
+    return f"Hugging Face is busy (HTTP {status})" if status == 429 or status >= 500 else None
+
+
+def _explain(error: BaseException) -> str:
     """Why a download failed, and what to do."""
+    if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
+        error = error.__cause__
+    status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
+    if trouble := _passing_trouble(error):
+        return f"{trouble}; try again later"
+    if status == 401 and hub.get_token():
+        return (
+            "Hugging Face refused your access token, which may have expired; "
+            "a public model needs none, so unset HF_TOKEN and run: hf auth logout"
+        )
     if isinstance(error, errors.GatedRepoError):
         return "is gated; accept its terms on Hugging Face, and log in with: hf auth login"
-    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+    if status in (401, 404) or isinstance(error, errors.HFValidationError):
         return "no such folder, and no public model of that name on Hugging Face"
-    if isinstance(error, errors.HfHubHTTPError):
-        status = error.response.status_code
-        is_passing = status >= 500 or status == 429
-        advice = "try again later" if is_passing else "give a folder that holds the model"
-        return f"Hugging Face did not serve this model (HTTP {status}); {advice}"
+    if status:
+        return f"Hugging Face refused this model (HTTP {status}); give a folder that holds it"
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "the disk is too full to download it; free some space, or set HF_HOME"
     return (
@@ -141,8 +177,10 @@ def _explain(error: Exception) -> str:
 def _refuse_damage(name: str, folder: Path) -> None:
     """Refuse downloaded weights whose checksum is not the one that they were published with."""
     for file in weight_files(folder):
-        # Where it can link, the hub's cache names a large file after its checksum.
-        expected = PINS[name].weights_sha256 if name in PINS else file.resolve().name
+        # Where it can link, the hub's cache links a large file to a blob named by its checksum.
+        # That blob may be a further link, to a file that is named by another kind of hash.
+        blob = file.readlink() if file.is_symlink() else file
+        expected = PINS[name].weights_sha256 if name in PINS else blob.name
         if re.fullmatch("[0-9a-f]{64}", expected) and store.checksum(file) != expected:
             raise InputError(
                 f"{name}: its weights are damaged; delete {file.resolve()} to download them again"

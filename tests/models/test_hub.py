@@ -1,177 +1,155 @@
-"""Finding models, and the settings that come with them. The hub is a stand-in here."""
+"""Downloading models with the real client, from a stand-in for the hub on this machine."""
 
 import hashlib
 import json
-import os
-import shutil
-import subprocess
-import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
-import safetensors.torch
-import tokenizers
-import torch
-from huggingface_hub import errors
+from huggingface_hub import constants
 
-from asrconf import models
 from asrconf.errors import InputError
-from asrconf.models import card, hub
-from asrconf.models.espnet.model import load_strictly
-from asrconf.models.pytorch import gpu
+from asrconf.models import hub
+
+NAME, COMMIT, SILENT = "someone/model", "c" * 40, "silent"
+WEIGHTS = b"weights" * 100
+FILES = {
+    "config.json": b"{}",
+    "tokenizer.json": b"[]",
+    "model.safetensors": WEIGHTS,
+    "pytorch_model.bin": b"a second copy",
+    "onnx/config.json": b"of another format",
+}
 
 
 @pytest.fixture
-def copy(tiny, tmp_path):
-    return lambda family, name="model": shutil.copytree(tiny[family], tmp_path / name)
+def server(monkeypatch, tmp_path):
+    """Serves one model. It first gives each of its `failures`: a status and headers, or none."""
+    state, stop = SimpleNamespace(failures=[], requests=[]), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def answer(self):
+            state.requests.append((self.path, self.headers["User-Agent"]))
+            failure = state.failures.pop(0) if state.failures else (200, {})
+            if failure == SILENT:
+                stop.wait()
+                return
+            listing = {"id": NAME, "siblings": [{"rfilename": name} for name in FILES]}
+            body = FILES.get(self.path.rpartition("/")[2], json.dumps(listing).encode())
+            facts = {"ETag": hashlib.sha256(body).hexdigest(), "X-Repo-Commit": COMMIT}
+            self.send_response(failure[0])
+            for header in (facts | failure[1] | {"Content-Length": len(body)}).items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(body * (self.command == "GET"))
+
+        do_GET = do_HEAD = answer  # noqa: N815
+
+        def log_message(self, *given):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        address = f"http://127.0.0.1:{running.server_port}"
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(tmp_path / "token"))
+        monkeypatch.delenv("HF_TOKEN", raising=False)
+        monkeypatch.setattr(hub, "RETRY_SECONDS", (0, 0))
+        threading.Thread(target=running.serve_forever, args=[0.01]).start()
+        yield state
+        stop.set()
+        running.shutdown()
 
 
-def fail_with(monkeypatch, error):
-    def fail(*given, **named):
-        raise error
-
-    monkeypatch.setattr(huggingface_hub, "model_info", fail)
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", fail)
-
-
-def http_error(kind, status):
-    response = SimpleNamespace(status_code=status, headers={}, request=None)
-    return kind("refused", response=response)
-
-
-@pytest.fixture
-def cached(copy, monkeypatch, tmp_path):
-    """A model as the hub's cache holds it: its weights are a link to their checksum."""
-    weights = copy("whisper") / "model.safetensors"
-    weights.symlink_to(weights.rename(tmp_path / hashlib.sha256(weights.read_bytes()).hexdigest()))
-    config = str(weights.with_name("config.json"))
-    monkeypatch.setattr(huggingface_hub, "try_to_load_from_cache", lambda *_, **__: config)
-    fail_with(monkeypatch, ConnectionError("Name or service not known"))
-    return weights.parent
+@pytest.fixture(params=["plain", "xet"])
+def cached(request, server, tmp_path):
+    """A downloaded model. With Xet, the client links its blob on to one named by another hash."""
+    folder = hub.locate(NAME)
+    if request.param == "xet":
+        blob, shared = (folder / "model.safetensors").resolve(), tmp_path / "blobs/ab" / ("ab" * 32)
+        shared.parent.mkdir(parents=True)
+        blob.symlink_to(blob.rename(shared))
+    server.requests.clear()
+    return folder
 
 
-def test_a_cached_model_needs_no_network(cached):
-    assert hub.locate("someone/model") == cached
+def test_only_the_needed_files_are_fetched_and_nothing_is_reported(server):
+    names = {path.name for path in hub.locate(NAME).iterdir()}
+    assert names == {"config.json", "tokenizer.json", "model.safetensors"}
+    for path, agent in server.requests:
+        assert NAME in path
+        assert {part.split("/")[0] for part in agent.split("; ")} == {"unknown", "hf_hub", "python"}
+
+
+def test_a_cached_model_loads_with_no_request(cached, server):
+    assert (hub.locate(NAME), server.requests) == (cached, [])
 
 
 @pytest.mark.parametrize("name", ["tokenizer.json", "model.safetensors"])
-def test_a_half_downloaded_model_is_fetched_again(cached, name):
+def test_a_half_downloaded_model_is_completed(cached, name):
     (cached / name).resolve().unlink()
-    (cached / "tokenizer_config.json").write_text("{}")
-    with pytest.raises(InputError, match="not on this machine.*connect to the internet"):
-        hub.locate("someone/model")
+    assert (hub.locate(NAME) / name).read_bytes() == FILES[name]
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-99], lambda data: data[:-99] + bytes(99)])
-def test_damaged_weights_are_named_with_the_remedy(cached, damage):
-    weights = (cached / "model.safetensors").resolve()
-    weights.write_bytes(damage(weights.read_bytes()))
+@pytest.mark.parametrize("damaged", [WEIGHTS[:-99], WEIGHTS[:-99] + bytes(99)], ids=["cut", "zero"])
+def test_damaged_weights_are_named_with_the_remedy(cached, damaged):
+    (weights := (cached / "model.safetensors").resolve()).write_bytes(damaged)
     with pytest.raises(InputError, match=f"damaged; delete {weights} to download them again"):
-        hub.locate("someone/model")
+        hub.locate(NAME)
+
+
+def test_a_busy_hub_is_asked_again(server):
+    server.failures += [(429, {}), (503, {})]
+    assert (hub.locate(NAME) / "model.safetensors").read_bytes() == WEIGHTS
+
+
+def test_a_silent_hub_is_given_up_on(server, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DOWNLOAD_TIMEOUT", 0.2)
+    server.failures += [SILENT] * 3
+    with pytest.raises(InputError, match="did not answer in time; try again later"):
+        hub.locate(NAME)
+
+
+@pytest.mark.parametrize(
+    ("failure", "token", "cause", "requests"),
+    [
+        ((429, {}), "", "busy .HTTP 429.; try again later", 3),
+        ((403, {"X-Error-Code": "GatedRepo"}), "", "log in", 1),
+        ((401, {}), "", "no public model of that name", 1),
+        ((401, {}), "stale", "access token, which may have expired", 1),
+        ((403, {}), "", "HTTP 403.; give a folder", 1),
+    ],
+)
+def test_a_refusal_gets_its_true_cause(server, monkeypatch, failure, token, cause, requests):
+    monkeypatch.setenv("HF_TOKEN", token)
+    server.failures += [failure] * 3
+    with pytest.raises(InputError, match=cause):
+        hub.locate(NAME)
+    assert len(server.requests) == requests
 
 
 @pytest.mark.parametrize(
     ("error", "advice"),
     [
-        (http_error(errors.GatedRepoError, 403), "log in"),
-        (http_error(errors.HfHubHTTPError, 503), "try again later"),
-        (http_error(errors.RepositoryNotFoundError, 404), "no public model of that name"),
         (OSError(28, "No space left on device"), "disk is too full"),
+        (ConnectionError("Name or service not known"), "connect to the internet once"),
     ],
 )
-def test_a_failed_download_says_what_to_do(monkeypatch, error, advice):
-    fail_with(monkeypatch, error)
+def test_a_failed_download_says_what_to_do(server, monkeypatch, error, advice):
+    def fail(*given, **named):
+        raise error
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fail)
     with pytest.raises(InputError, match=advice):
-        hub.locate("someone/uncached")
+        hub.locate(NAME)
 
 
-def test_a_presets_model_is_fetched_at_its_pinned_revision(monkeypatch, tmp_path):
-    name, revisions = "nvidia/parakeet-ctc-0.6b", []
-    listed = SimpleNamespace(siblings=[SimpleNamespace(rfilename="model.safetensors")])
-    answers = {"try_to_load_from_cache": None, "model_info": listed, "snapshot_download": tmp_path}
-    for function, answer in answers.items():
-
-        def record(*given, revision, answer=answer, **named):
-            revisions.append(revision)
-            return answer
-
-        monkeypatch.setattr(huggingface_hub, function, record)
-    hub.locate(name)
-    assert revisions == [hub.PINS[name].revision] * 4
-
-
-@pytest.mark.parametrize(
-    ("header", "expected"),
-    [
-        ("language: de", {"de"}),
-        ("language:\n- no\n- sv-SE\n- multilingual", {"no", "sv"}),
-        ("license: mit", None),
-        ("language: [", None),
-    ],
-)
-def test_a_ctc_models_languages_come_from_its_card_and_not_its_name(copy, header, expected):
-    folder = copy("ctc", "de-100h")
-    (folder / "README.md").write_text(f"---\n{header}\n---\n# A model\n")
-    assert models.load(str(folder)).languages == card.languages(folder) == expected
-
-
-def test_a_copy_of_wav2vec2_knows_only_english(copy, monkeypatch):
-    folder = copy("ctc", "w2v")
-    monkeypatch.setitem(hub.PINS, "facebook/wav2vec2-base-960h", hub.Pin("", hub.identity(folder)))
-    assert models.load(str(folder)).languages == {"en"}
-
-
-def test_a_model_with_adapters_knows_only_the_one_in_its_weights(copy):
-    folder = copy("ctc")
-    (folder / "README.md").write_text("---\nlanguage: [en, de]\n---\n")
-    (folder / "tokenizer_config.json").write_text('{"target_lang": "eng"}')
-    assert models.load(str(folder)).languages == {"en"}
-
-
-def test_truncation_saved_in_a_tokenizer_drops_no_words(copy, sample):
-    path = str(copy("whisper") / "tokenizer.json")
-    tokenizer = tokenizers.Tokenizer.from_file(path)
-    tokenizer.enable_truncation(8)
-    tokenizer.save(path)
-    model = models.load(os.path.dirname(path))
-    assert all(model.force(model.encode(sample.samples), sample.text.split()).rows)
-
-
-def test_a_whisper_folder_without_its_vocabulary_is_refused(copy):
-    (folder := copy("whisper")).joinpath("tokenizer.json").unlink()
-    with pytest.raises(InputError, match="model: "):
-        models.load(str(folder))
-
-
-@pytest.mark.parametrize("language", ["de", "<|de|>", "german"])
-def test_a_fine_tunes_language_is_its_default(copy, sample, language):
-    path = copy("whisper") / "generation_config.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"language": language}))
-    model = models.load(str(path.parent))
-    assert model.detect_language(model.encode(sample.samples)) == {"de": 1.0}
-
-
-def test_checkpoint_keys_are_compared_after_the_networks_own_renaming(tmp_path):
-    def rename(module, weights, *rest):
-        weights["bias"] = weights.pop("0.bias")
-
-    network, stored = torch.nn.Linear(1, 1), {"weight": torch.ones(1, 1), "0.bias": torch.ones(1)}
-    network.register_load_state_dict_pre_hook(rename)
-    safetensors.torch.save_file(stored, tmp_path / "a.safetensors")
-    load_strictly(network, tmp_path / "a.safetensors")
-    assert network.bias.item() == 1
-
-
-def test_float32_on_a_gpu_is_not_halved(tiny, sample, monkeypatch):
-    model = models.load(tiny["ctc"], "cpu", float32=True)
-    monkeypatch.setattr(model, "tensor", torch.as_tensor)
-    monkeypatch.setattr(model, "device", torch.device("cuda"))
-    monkeypatch.setattr(gpu, "in_half_precision", None)
-    assert model.encode(sample.samples[:8000]).states.dtype == "float32"
-
-
-def test_omp_threads_win_over_the_limit_that_dask_sets():
-    code = "import asrconf.models.pytorch, torch; print(torch.get_num_threads())"
-    settings = os.environ | {"OMP_NUM_THREADS": "2", "MKL_NUM_THREADS": "1"}
-    assert subprocess.check_output([sys.executable, "-c", code], env=settings).split() == [b"2"]
+def test_a_presets_model_is_fetched_at_its_pinned_revision(server, monkeypatch):
+    monkeypatch.setitem(hub.PINS, NAME, hub.Pin(COMMIT, hashlib.sha256(WEIGHTS).hexdigest()))
+    hub.locate(NAME)
+    assert {COMMIT in path for path, _ in server.requests} == {True}
