@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+import joblib
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -18,7 +20,7 @@ MOST_WORKERS = 4
 def _cores() -> int:
     if (limit := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(limit):
         return int(limit)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(joblib.cpu_count())  # which heeds the affinity mask and a container's quota
 
 
 THREADS = _cores()

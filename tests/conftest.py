@@ -3,6 +3,7 @@ import logging
 import os
 import shutil
 import sys
+import warnings
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +12,7 @@ import pytest
 from helpers import require
 
 from asrconf import cli, models
+from asrconf.calibration.presets import CTC
 from asrconf.cli.flag import SAMPLE
 from asrconf.errors import InputError
 from asrconf.io.audio import Recording
@@ -65,11 +67,25 @@ def tiny(tmp_path_factory):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_cache(tmp_path_factory):
-    """Graphs of tiny models do not belong in the developer's cache."""
+def own_cache(pytestconfig):
+    """Graphs stay in pytest's cache, so that each is built once and none reaches the user's."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ASRCONF_CACHE", str(tmp_path_factory.mktemp("cache")))
+        folder = os.environ.get("ASRCONF_CACHE") or pytestconfig.cache.mkdir("asrconf")
+        patch.setenv("ASRCONF_CACHE", str(folder))
         yield
+
+
+@pytest.fixture(scope="session")
+def default_model(own_cache):
+    """Downloads and converts the default preset's real model. Only the hub's refusal skips."""
+    try:
+        hub.locate(CTC)
+    except InputError as error:
+        if "Hugging Face refused" not in str(error):
+            raise
+        warnings.warn(message := f"THE DEFAULT MODEL IS NOT TESTED: {error}", stacklevel=1)
+        pytest.skip(message)
+    models.load(CTC, "cpu")
 
 
 @pytest.fixture(scope="session")

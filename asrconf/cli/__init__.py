@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import signal
 import sys
@@ -57,8 +58,10 @@ def main() -> None:
     for kill in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         if signal.getsignal(kill) != signal.SIG_IGN:  # as under nohup
             signal.signal(kill, lambda number, frame: sys.exit(128 + number))
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a file or a pipe the local code page, which lacks most of the world's words.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         cli(prog_name="asrconf")
     except InputError as error:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import click
 
-from asrconf import models as model_families
 from asrconf.calibration.presets import CTC
 from asrconf.cli import matrix, options
 from asrconf.errors import SOME_FAILED, InputError, extra, some
@@ -70,7 +69,6 @@ def cross_score(
     from asrconf.research.matrix.experiment import Experiment
     from asrconf.research.matrix.listings import Listings, names_of, warn_of_overlap
 
-    model_families.check_device(device)
     models = tuple(os.path.abspath(each) if os.path.isdir(each) else each for each in models)
     names = names_of(models, transcripts)
     model_names, transcript_names = names[: len(models)], names[len(models) :]

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from asrconf import models
 from asrconf.calibration.presets import PRESETS
 
 # Readers check that files exist, so that every complaint has one form.
@@ -37,6 +38,11 @@ class Shard(click.ParamType):
         if not (first.isdecimal() and step.isdecimal() and 1 <= int(first) <= int(step)):
             self.fail(f"{value!r} is not I/N, with I from 1 to N", param, ctx)
         return slice(int(first) - 1, None, int(step))
+
+
+def _known_device(context: click.Context, option: click.Parameter, name: str) -> str:
+    models.check_device(name)
+    return name
 
 
 def outputs(formats: str) -> Any:
@@ -78,7 +84,11 @@ scorers = click.option(
 )
 language = click.option("--language", metavar="CODE", help="Such as en or de. Default: detect it.")
 device = click.option(
-    "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", show_default=True
+    "--device",
+    default="auto",
+    metavar="DEVICE",
+    callback=_known_device,
+    help="Where the models run: cpu, cuda, or one GPU as in cuda:1. Default: a GPU if one works.",
 )
 float32 = click.option(
     "--float32", is_flag=True, help="Keep the models' full precision, which is slower on a CPU."

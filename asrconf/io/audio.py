@@ -26,6 +26,8 @@ JITTER: Seconds = 0.05
 # Broadcast streams restart their clocks, and a damaged timestamp can be anything.
 MOST_SILENCE: Seconds = 3600.0
 IN_MEMORY_BYTES = 4 << 20
+# Formats that are a bare run of frames, and so need not state their length.
+BARE_STREAMS = ("aac", "ac3", "amr", "dts", "eac3", "mp3")
 # Tags are often not UTF-8. PyAV 19 takes them unasked, and no longer has this argument.
 ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"}
 if int(av.__version__.partition(".")[0]) >= 19:
@@ -177,11 +179,11 @@ def _decode(path: str, allow_commands: bool) -> Iterator[np.ndarray]:
     damaged: list[Seconds] = []
     try:
         with _open_track(path, allow_commands) as (file, stream):
+            promised = _stated_seconds(stream)
             for block in _resample(_frames(stream, damaged)):
                 length += len(block)
                 not_finite |= not np.isfinite(block).all()
                 yield np.nan_to_num(block, nan=0.0, posinf=0.0, neginf=0.0)
-            promised = float((stream.duration or 0) * (stream.time_base or 0))
             if _wav_is_cut_off(file):
                 promised = float("inf")
     except (av.FFmpegError, OSError, ValueError) as error:
@@ -198,6 +200,14 @@ def _decode(path: str, allow_commands: bool) -> Iterator[np.ndarray]:
         )
     if not_finite:
         log.warning("%s: has samples that are NaN or infinite; they count as silence", path)
+
+
+def _stated_seconds(stream: Any) -> Seconds:
+    """The length that a file states, or 0 if FFmpeg only guessed it from a bit rate."""
+    seconds = float((stream.duration or 0) * (stream.time_base or 0))
+    # A guess divides the file's size by the first frames' bit rate, so it never exceeds the file.
+    fits_in_file = seconds * (stream.codec_context.bit_rate or 0) / 8 < 1.01 * stream.container.size
+    return 0.0 if stream.container.format.name in BARE_STREAMS and fits_in_file else seconds
 
 
 def _frames(stream: Any, damaged: list[Seconds]) -> Iterator[tuple[Seconds, av.AudioFrame]]:

@@ -1,6 +1,8 @@
 """Reading users' text files, and writing files that appear whole or not at all."""
 
 import contextlib
+import errno
+import itertools
 import json
 import os
 import shutil
@@ -93,16 +95,23 @@ def write_whole(path: Path, chunks: Iterable[str | bytes]) -> None:
             _write(path, chunks)  # a device or a pipe is written to, never replaced
             return
         target = Path(os.path.realpath(path))  # write through a link, not over it
-        with partial.beside(target) as new:
-            _write(new, chunks, like=target)
-            new.replace(target)
+        with partial.beside(target) as work:
+            _write(new := work / "new", chunks, like=target)
+            try:
+                new.replace(target)
+            except PermissionError:  # as on Windows, while Word has the file open
+                names = (target.with_stem(f"{target.stem} ({n})") for n in itertools.count(2))
+                spare = new.rename(next(name for name in names if not name.exists()))
+                raise InputError(
+                    f"{path}: is open in another program, or is locked; the result is in {spare}"
+                ) from None
 
 
 def write_folder(path: Path, files: Mapping[str, Iterable[str]]) -> None:
     """Put a folder of these files in the place of any earlier one."""
     target = Path(os.path.realpath(path))
     with _writing(path), partial.beside(target) as work:
-        (work / partial.EARLIER).mkdir(parents=True)
+        (work / partial.EARLIER).mkdir()
         (new := work / "new").mkdir()
         if target.exists():
             shutil.copymode(target, new)
@@ -129,7 +138,8 @@ def _writing(path: Path) -> Iterator[None]:
     except OSError as error:
         if str(path).startswith(os.path.join(tempfile.gettempdir(), "asrconf-")):
             raise _no_temporary_space(error) from None
-        advice = "free some space or choose another place"
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        advice = f"{'free some space or ' * is_full}choose another place"
         raise InputError(f"{path}: cannot be written ({first_line(error)}); {advice}") from None
 
 

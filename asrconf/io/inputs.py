@@ -16,7 +16,7 @@ from asrconf.io.folders import TRANSCRIPT_SUFFIXES as TRANSCRIPT_SUFFIXES
 from asrconf.io.formats.text import plain
 from asrconf.io.passages import Passage, by_language
 from asrconf.io.reading import DETECT, Reading, ReadOptions, count
-from asrconf.io.recordings import AUDIO_SUFFIXES, find_recording
+from asrconf.io.recordings import AUDIO_SUFFIXES, find_recording, relative_path
 from asrconf.transcript import Utterance, is_command, number_ids, recording_name
 
 Source = Path | Sequence[Utterance]
@@ -216,7 +216,7 @@ def _folder(folder: Path, transcripts: Path | None, reading: Reading) -> Inputs:
             inputs.passages.append(Passage(Utterance(name, audio=str(audio))))
     # A listed recording that is elsewhere is scored too, and a missing one is reported.
     for audio_name, own in listed.items():
-        inputs.passages += _named(own, os.path.relpath(audio_name, folder))
+        inputs.passages += _named(own, relative_path(audio_name, folder))
     if names and (unused := [str(p) for p in paths if p not in used and folders.may_hold_words(p)]):
         log.warning("%s: not used as any recording's transcript: %s", root, some(unused))
     if not used and (above := folders.listings_above(folder)):

@@ -1,4 +1,4 @@
-"""The hidden files in which outputs are made, and clearing away those that a kill left."""
+"""The hidden folders in which outputs are made, and clearing away those that a kill left."""
 
 import contextlib
 import os
@@ -22,11 +22,13 @@ _HOST = f"{zlib.crc32(platform.node().encode(errors='replace')):08x}"
 
 @contextlib.contextmanager
 def beside(target: Path) -> Iterator[Path]:
-    """A new name in the target's folder. What is left there is removed, as are new folders."""
+    """A private folder beside the target. It is removed afterwards, as are empty new parents."""
     partial = target.with_name(f".asrconf-{_HOST}-{os.getpid()}-{uuid.uuid4().hex}.partial")
     new_folders = [folder for folder in target.parents if not folder.exists()]
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        # On Windows, a file that was moved out of a private folder would stay private.
+        partial.mkdir(0o700 if os.name == "posix" else 0o777)
         yield partial
     finally:
         with contextlib.suppress(OSError):

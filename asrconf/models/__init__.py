@@ -1,6 +1,8 @@
 """Model families, told apart by a model's config."""
 
 import importlib
+import os
+import re
 from pathlib import Path
 
 from asrconf.errors import InputError, extra, first_line
@@ -17,7 +19,9 @@ FAMILIES = {
     "T5ForConditionalGeneration": "translation.model.Translator",
     "MarianMTModel": "translation.model.Translator",
 }
-DEVICES = ("auto", "cpu", "cuda")
+
+# ONNX Runtime reads this as it is imported. Without it, it stores a device id and reports usage.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def load(name: str, device: str = "auto", float32: bool = False) -> Model:
@@ -36,8 +40,8 @@ def load(name: str, device: str = "auto", float32: bool = False) -> Model:
 
 
 def check_device(device: str) -> None:
-    if device not in DEVICES:
-        raise InputError(f"unknown device {device!r}; choose from {', '.join(DEVICES)}")
+    if not re.fullmatch(r"auto|cpu|cuda(:[0-9]{1,2})?", device):
+        raise InputError(f"unknown device {device!r}; give auto, cpu, cuda, or a GPU as in cuda:1")
 
 
 def _family(name: str, folder: Path) -> type[Model]:

@@ -140,7 +140,7 @@ class Model(ABC, Generic[AnySource]):
     quantised = False
 
     def __init__(self, name: str, folder: Path, device: str, float32: bool) -> None:
-        """`device` is "auto", "cpu" or "cuda". With `float32` it keeps its full precision."""
+        """`device` is as for `--device`. With `float32` it keeps its full precision."""
         self.name = name
         self.folder = folder
 

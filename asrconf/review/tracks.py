@@ -62,7 +62,7 @@ def encode(tracks: Sequence[Track], allow_commands: bool) -> Iterator[tuple[int,
         except NoTemporarySpaceError:
             raise
         except InputError as error:
-            log.warning("%s; the page cannot play it", error)
+            log.warning("%s; the page cannot play it, unless convert --audio names it", error)
 
 
 def _sound(recording: Recording, track: Track) -> Sound:

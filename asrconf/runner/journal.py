@@ -1,5 +1,6 @@
 """Writing results to disk as they come, so that a killed run can resume."""
 
+import functools
 import hashlib
 import importlib.metadata
 import json
@@ -9,7 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from asrconf.errors import InputError
+from asrconf.errors import InputError, first_line
 from asrconf.io.formats import native
 from asrconf.io.formats.fields import Fields
 from asrconf.runner.job import Item, Job, Outcome, Progress, Run
@@ -29,37 +30,56 @@ class Journal:
 
     def __init__(self, path: Path, job: Job, run: Run) -> None:
         self.path = path
-        self._run = run
+        self._run, self._has_failed = run, False
         self._job = repr([importlib.metadata.version("asrconf"), job, job.file_facts()])
 
     def run(self, items: Sequence[Item], progress: Progress | None = None) -> Iterator[Outcome]:
         """Yield the outcomes that the file holds, and run and record the rest."""
         keys = [self._key(item) for item in items]
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self.path.open("a+b") as file:
-            file.seek(0)
+        places = self._index()
+        left = [item for item, key in zip(items, keys, strict=True) if key not in places]
+        if len(left) < len(items):
+            log.info("Resuming: %d of %d items are done", len(items) - len(left), len(items))
+        fresh = self._run(left, progress) if left else iter(())
+        for key in keys:
+            if key in places:
+                with self.path.open("rb") as file:
+                    file.seek(places[key])
+                    line = file.readline()
+                yield self._parse(line)
+                continue
+            if not isinstance(outcome := next(fresh), InputError):
+                self._append(f"{key}{json.dumps([*map(native.to_record, outcome)])}\n")
+            yield outcome
+
+    def _index(self) -> dict[str, int]:
+        """Where each finished item's results start in the file."""
+        places, end = dict[str, int](), 0
+        if not self.path.exists():
+            return places
+        with self.path.open("r+b") as file:
             if not re.fullmatch(rb"[0-9a-f]{32}\[|[0-9a-f]{0,32}", file.read(33)):
                 raise InputError(f"{self.path}: is not a progress file; delete or move it")
             file.seek(0)
-            places, end = {}, 0
             for line in file:
                 if line.endswith(b"\n"):  # a kill may have cut the last one short
                     places[line[:32].decode(errors="replace")], end = end + 32, end + len(line)
             file.truncate(end)
-            left = [item for item, key in zip(items, keys, strict=True) if key not in places]
-            if len(left) < len(items):
-                log.info("Resuming: %d of %d items are done", len(items) - len(left), len(items))
-            fresh = self._run(left, progress) if left else iter(())
-            for key in keys:
-                if key in places:
-                    file.seek(places[key])
-                    yield self._parse(file.readline())
-                    continue
-                if not isinstance(outcome := next(fresh), InputError):
-                    records = json.dumps([*map(native.to_record, outcome)])
-                    file.write(f"{key}{records}\n".encode())
-                    file.flush()
-                yield outcome
+        return places
+
+    def _append(self, line: str) -> None:
+        """Record an item. If that fails the run goes on, since the outputs may be elsewhere."""
+        if self._has_failed:
+            return
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            # It holds the transcript and survives a kill, so only its owner may read it.
+            with open(self.path, "ab", opener=functools.partial(os.open, mode=0o600)) as file:
+                file.write(line.encode())
+        except OSError as error:
+            self._has_failed = True
+            message = "%s: cannot be written (%s), so a killed run would not resume from here"
+            log.warning(message, self.path, first_line(error))
 
     def _parse(self, line: bytes) -> list[Utterance]:
         try:

@@ -50,7 +50,9 @@ def test_a_users_calibrator_brings_its_scorers(preset):
     assert presets.choose(preset, [], RELEASE / "calibrator.json")[0] == PAIR
 
 
-@pytest.mark.parametrize("scorers", [PAIR[:1], (presets.WHISPER_SMALL, PAIR[1]), (*PAIR, presets.CTC)])
+@pytest.mark.parametrize(
+    "scorers", [PAIR[:1], (presets.WHISPER_SMALL, PAIR[1]), (*PAIR, presets.CTC)]
+)
 def test_a_calibrator_of_other_scorers_is_refused(scorers):
     with pytest.raises(InputError, match="fitted for openai/whisper-base .*, not for"):
         presets.choose(None, scorers, RELEASE / "calibrator.json")

@@ -133,6 +133,7 @@ def test_score_encodes_a_clip_once_for_all_transcripts(run, talk, tiny, tmp_path
         (["talk.ogg", "--budget", "10"], "between 0 and 1"),
         (["talk.ogg", "--budget", "1%", "--threshold", "0.5"], "not both"),
         (["talk.ogg", "--scorer", "no such model"], "no such model: no such folder"),
+        (["talk.ogg", "--device", "gpu"], "unknown device 'gpu'"),
         (["talk.ogg", "--language", "klingon"], "no scorer knows the language 'klingon'"),
     ],
 )
@@ -146,5 +147,7 @@ def test_refused(refused, talk, tmp_path, sample, arguments, cause):
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="needs a machine with no GPU")
 @pytest.mark.parametrize("family", ["ctc", "parakeet-ctc"])
-def test_cuda_without_a_gpu(refused, talk, tiny, family):
-    assert "--device cpu" in refused("flag", talk, "--scorer", tiny[family], "--device", "cuda")
+@pytest.mark.parametrize("device", ["cuda", "cuda:1"])
+def test_cuda_without_a_gpu(refused, talk, tiny, family, device):
+    line = refused("flag", talk, "--scorer", tiny[family], "--device", device)
+    assert f"--device {device}: " in line and "--device cpu" in line

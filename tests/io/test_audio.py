@@ -59,12 +59,22 @@ def test_nan_is_silence(tmp_path, caplog):
     assert "NaN" in caplog.text
 
 
-@pytest.mark.parametrize(("name", "codec"), [("a.flac", "flac"), ("a.wav", "pcm_s16le")])
+@pytest.mark.parametrize(
+    ("name", "codec"), [("a.flac", "flac"), ("a.wav", "pcm_s16le"), ("a.mp3", "libmp3lame")]
+)
 def test_cut_off_file_gives_its_start(tmp_path, caplog, name, codec):
     path = write_audio(tmp_path / name, np.tile(TONE, 4), codec)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert 4 < Recording(path).seconds < 7
     assert "cut off" in caplog.text
+
+
+def test_a_length_that_ffmpeg_only_guessed_is_no_sign_of_damage(tmp_path, caplog):
+    noise = np.random.default_rng(0).normal(0, 0.1, 9 * RATE)
+    path = write_audio(tmp_path / "a.aac", np.pad(noise, (3 * RATE, 0)), "aac", 44100)
+    with av.open(path) as container:
+        assert container.duration / av.time_base > 20
+    assert (Recording(path).seconds, caplog.text) == (pytest.approx(12, abs=0.1), "")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -210,12 +212,42 @@ def test_two_processes_build_one_graph_and_import_no_torch(tiny, sample, cache):
     assert not re.search(r"\| +torch\n", one.stderr + other.stderr)
 
 
-@pytest.mark.parametrize(
-    ("device", "providers", "expected"),
-    [("auto", [runtime.CUDA], True), ("cpu", [runtime.CUDA], False), ("cuda", [], False)],
-)
-def test_a_gpu_needs_the_runtime_that_has_cuda(monkeypatch, caplog, device, providers, expected):
+@pytest.fixture
+def gpu_machine(monkeypatch):
+    """A simulated machine with two GPUs, whose CUDA libraries came from pip."""
+    machine = SimpleNamespace(providers=[runtime.CUDA], has_libraries=True, is_loaded=False)
+
+    def preload():
+        machine.is_loaded = machine.has_libraries
+
+    def session(graph, options, providers):
+        assert Path(graph).is_file()
+        (_, settings), _ = providers
+        works = machine.is_loaded and settings["device_id"] < 2
+        return SimpleNamespace(get_providers=lambda: [runtime.CUDA] * works + [runtime.CPU])
+
     monkeypatch.setattr(shutil, "which", lambda name: name)
-    monkeypatch.setattr(runtime.onnxruntime, "get_available_providers", lambda: providers)
-    assert runtime.uses_gpu.__wrapped__(device) == expected
-    assert ("install onnxruntime-gpu" in caplog.text) == (not providers)
+    monkeypatch.setattr(runtime.onnxruntime, "get_available_providers", lambda: machine.providers)
+    monkeypatch.setattr(runtime.onnxruntime, "preload_dlls", preload)
+    monkeypatch.setattr(runtime.onnxruntime, "InferenceSession", session)
+    monkeypatch.setattr(runtime, "uses_gpu", runtime.uses_gpu.__wrapped__)
+    return machine
+
+
+@pytest.mark.parametrize(
+    ("device", "changes", "is_on_gpu", "warning"),
+    [
+        ("auto", {}, True, ""),
+        ("cuda:1", {}, True, ""),
+        ("cpu", {}, False, ""),
+        ("cuda:2", {}, False, "CUDA did not start"),
+        ("auto", {"has_libraries": False}, False, "CUDA did not start"),
+        ("cuda", {"providers": []}, False, "install onnxruntime-gpu"),
+    ],
+)
+def test_the_gpu_is_used_or_else_int8(
+    tiny, gpu_machine, caplog, device, changes, is_on_gpu, warning
+):
+    vars(gpu_machine).update(changes)
+    assert models.load(tiny["parakeet-ctc"], device).quantised != is_on_gpu
+    assert warning in caplog.text if warning else "CPU" not in caplog.text

@@ -1,5 +1,6 @@
 """Resuming, shards and clusters give what one unbroken process gives."""
 
+import errno
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ import pytest
 from helpers import nearly, read_lines, write_lines
 
 import asrconf
+from asrconf.runner import journal
 from asrconf.scoring.speech_plan import SpeechPlan
 
 
@@ -43,8 +45,9 @@ def scored(monkeypatch):
 def test_a_killed_run_goes_on(run, flag, scored, tmp_path):
     assert run(*flag, "-o", "a.jsonl").status == 143
     assert not (tmp_path / "a.jsonl").exists()
-    with (tmp_path / ".a.jsonl.progress").open("a") as journal:
-        journal.write("half a line")
+    assert (tmp_path / ".a.jsonl.progress").stat().st_mode & 0o777 == 0o600
+    with (tmp_path / ".a.jsonl.progress").open("a") as file:
+        file.write("half a line")
     assert "30 of 72 items are done" in run(*flag, "-o", "a.jsonl").err
     assert scored[31:] == [str(number) for number in range(30, 72)]
     run(*flag, "-o", "b.jsonl")
@@ -62,6 +65,16 @@ def test_a_changed_run_starts_afresh(run, flag, scored, tmp_path, change):
         listing.write_text(listing.read_text().replace("weather", "whether"))
     run(*flag, "-o", "a.jsonl", *["--float32"] * (change == "setting"))
     assert len(scored) == 31 + 72
+
+
+def test_a_full_disk_under_the_progress_file_costs_no_output(run, flag, tmp_path, monkeypatch):
+    def open_on_a_full_disk(*given, **named):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(journal, "open", open_on_a_full_disk, raising=False)
+    result = run(*flag, "-o", "a.jsonl", "-o", "b.txt")
+    assert result.err.count(".a.jsonl.progress: cannot be written (No space left") == 1
+    assert (result.status, len((tmp_path / "b.txt").read_text().splitlines())) == (0, 72)
 
 
 def test_shards_add_up(run, flag, tmp_path):
@@ -98,13 +111,13 @@ def test_an_address_that_is_none(refused, flag):
 
 def test_python_resumes_and_reports_progress(flag, scored, tiny, tmp_path):
     flagger, shares = asrconf.Flagger(scorers=tiny["ctc"]), []
-    listing, journal = tmp_path / "in.jsonl", tmp_path / "progress"
+    listing, resume = tmp_path / "in.jsonl", tmp_path / "progress"
     with pytest.raises(SystemExit):
-        flagger.flag(listing, resume=journal)
-    assert len(flagger.flag(listing, resume=journal, progress=shares.append)) == 72
+        flagger.flag(listing, resume=resume)
+    assert len(flagger.flag(listing, resume=resume, progress=shares.append)) == 72
     assert len(scored) == 31 + 42
     assert (shares[0], shares[-1], sorted(shares)) == (0, 1, shares)
-    assert not journal.exists()
+    assert not resume.exists()
 
 
 def test_another_file_is_not_taken_for_progress(flag, tiny, tmp_path):

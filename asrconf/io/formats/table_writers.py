@@ -10,6 +10,7 @@ from typing import Any
 from asrconf.io.formats import cells
 from asrconf.io.formats.fields import Fields, own_fields
 from asrconf.io.formats.table import NAMES
+from asrconf.io.recordings import names_for_sharing
 from asrconf.transcript import ENGINE_CONFIDENCE, Utterance, Word
 
 WRITTEN = "id audio speaker start end word confidence flagged alternatives".split()
@@ -46,7 +47,7 @@ def write_words(delimiter: str, utterances: Iterable[Utterance]) -> Iterator[str
     """A row a word."""
     # The header needs a pass of its own.
     utterances = list(utterances) if isinstance(utterances, Iterator) else utterances
-    more: dict[str, None] = {}
+    names, more = names_for_sharing(utterances), dict[str, None]()
     for each in utterances:
         more |= dict.fromkeys(_optional(each))
         if any(ENGINE_CONFIDENCE in word.scores for word in each.words or ()):
@@ -56,7 +57,7 @@ def write_words(delimiter: str, utterances: Iterable[Utterance]) -> Iterator[str
         rows, optional = [], _optional(each)
         for word in each.words or [Word("")]:
             times = [time and round(time, 3) for time in (word.start, word.end)]
-            row = [each.id, each.audio, each.speaker, *times, word.text, word.confidence]
+            row = [each.id, names.get(each.audio), each.speaker, *times, word.text, word.confidence]
             optional["engine_confidence"] = word.scores.get(ENGINE_CONFIDENCE)
             rows.append(
                 [*row, word.flagged, " | ".join(word.alternatives), *map(optional.get, more)]

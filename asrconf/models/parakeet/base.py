@@ -57,7 +57,7 @@ class Parakeet(Model[np.ndarray]):
         # CUDA has no kernel for the int8 product.
         self.quantised = not float32 and not on_gpu
         graph = graph_cache.locate(name, files, self.config["encoder_config"], self.quantised)
-        self.encoder = runtime.Encoder(graph, on_gpu)
+        self.encoder = runtime.Encoder(graph, device if on_gpu else "cpu")
 
     def encode_batch(self, clips: Sequence[np.ndarray]) -> list[Encoded]:
         batch = []

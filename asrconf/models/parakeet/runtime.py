@@ -1,6 +1,8 @@
 """Running an encoder's graph on ONNX Runtime."""
 
+import contextlib
 import functools
+import io
 import logging
 import shutil
 import threading
@@ -8,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import onnxruntime.datasets
 import threadpoolctl
 
 from asrconf import parallel
@@ -18,36 +21,65 @@ FATAL_ONLY = 4
 
 log = logging.getLogger(__name__)
 
+onnxruntime.disable_telemetry_events()  # for a program that imported it before asrconf
+
 # NumPy multiplies the heads' matrices, and its threads would fight the workers for cores.
 _BLAS = threadpoolctl.ThreadpoolController().select(user_api="blas")
 _BLAS_THREADS = max((each["num_threads"] for each in _BLAS.info()), default=1)
 
 
 def _limit_blas(workers: int) -> None:
-    _BLAS.limit(limits=max(_BLAS_THREADS // workers, 1))
+    _BLAS.limit(limits=max(min(_BLAS_THREADS, parallel.THREADS) // workers, 1))
 
 
+_limit_blas(1)
 parallel.THREAD_LIMITERS.append(_limit_blas)
 
 
 @functools.cache
 def uses_gpu(device: str) -> bool:
-    """Whether "auto", "cpu" or "cuda" means the GPU on this machine."""
-    has_gpu = shutil.which("nvidia-smi") is not None
-    if device != "cpu" and has_gpu and CUDA in onnxruntime.get_available_providers():
-        return True
-    if device == "cuda" and not has_gpu:
-        raise InputError("--device cuda: there is no NVIDIA GPU here; use --device cpu")
-    if device == "cuda":
-        log.warning("Parakeet runs on the CPU: install onnxruntime-gpu in place of onnxruntime")
+    """Whether a device means a GPU that works. If not, the CPU runs the faster int8 graph."""
+    if device == "cpu":
+        return False
+    if not shutil.which("nvidia-smi"):
+        if device != "auto":
+            raise InputError(f"--device {device}: there is no NVIDIA GPU here; use --device cpu")
+        return False
+    if CUDA not in onnxruntime.get_available_providers():
+        if device != "auto":
+            log.warning("Parakeet runs on the CPU: install onnxruntime-gpu in place of onnxruntime")
+        return False
+    if not (starts := _starts_cuda(device)):
+        advice = 'check the device, or run: pip install "onnxruntime-gpu[cuda,cudnn]"'
+        log.warning("Parakeet runs on the CPU, since CUDA did not start; %s", advice)
+    return starts
+
+
+def _starts_cuda(device: str) -> bool:
+    """Try CUDA on a toy graph, before the encoder's graph is chosen."""
+    # ONNX Runtime prints its complaints, and then falls back to the CPU or raises.
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(Exception):
+        onnxruntime.preload_dlls()  # finds the CUDA libraries that pip installed
+        toy = onnxruntime.datasets.get_example("sigmoid.onnx")
+        return CUDA in _session(toy, device).get_providers()
     return False
 
 
-class Encoder:
-    """One clip at a time, since an int8 product takes one scale for all of its input."""
+def _session(graph: Path | str, device: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = FATAL_ONLY
+    # Each worker computes on its own thread, and the pool adds the cores that are left.
+    options.intra_op_num_threads = parallel.THREADS - parallel.workers() + 1
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    gpu = CUDA, {"device_id": int(device.partition(":")[2] or 0)}
+    return onnxruntime.InferenceSession(graph, options, [CPU] if device == "cpu" else [gpu, CPU])
 
-    def __init__(self, graph: Path, on_gpu: bool) -> None:
-        self._graph, self._on_gpu = graph, on_gpu
+
+class Encoder:
+    """Encodes one clip at a time, since an int8 product takes one scale for all of its input."""
+
+    def __init__(self, graph: Path, device: str) -> None:
+        self._graph, self._device = graph, device
         self._session: onnxruntime.InferenceSession | None = None
         self._lock = threading.Lock()
 
@@ -55,21 +87,9 @@ class Encoder:
         """[mel frames, bins] to [frames, width]."""
         with self._lock:
             # Opened at the first clip, when it is known how many workers share the cores.
-            self._session = self._session or self._open()
+            self._session = self._session or _session(self._graph, self._device)
         try:
             return self._session.run(None, {"features": features[None, None]})[0]
         except Exception as error:  # its errors share no other base
-            advice = "; use --device cpu" if self._on_gpu else ""
+            advice = "" if self._device == "cpu" else "; use --device cpu"
             raise InputError(f"ONNX Runtime failed ({first_line(error)}){advice}") from None
-
-    def _open(self) -> onnxruntime.InferenceSession:
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = FATAL_ONLY
-        # Each worker computes on its own thread, and the pool adds the cores that are left.
-        options.intra_op_num_threads = parallel.THREADS - parallel.workers() + 1
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        providers = [CUDA, CPU] if self._on_gpu else [CPU]
-        session = onnxruntime.InferenceSession(self._graph, options, providers)
-        if self._on_gpu and CUDA not in session.get_providers():
-            log.warning("ONNX Runtime could not start CUDA, so Parakeet runs on the CPU")
-        return session

@@ -6,8 +6,9 @@ import torch
 
 from asrconf import parallel
 
-if os.environ.get("OMP_NUM_THREADS"):
-    torch.set_num_threads(parallel.THREADS)  # Dask sets MKL_NUM_THREADS=1, which would win
+# PyTorch does not know a container's quota, and it lets Dask's MKL_NUM_THREADS=1 win.
+if os.environ.get("OMP_NUM_THREADS") or torch.get_num_threads() > parallel.THREADS:
+    torch.set_num_threads(parallel.THREADS)
 _THREADS = torch.get_num_threads()
 
 

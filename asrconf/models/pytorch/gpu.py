@@ -10,11 +10,13 @@ from asrconf.models.base import Given, Result
 
 
 def pick_device(name: str) -> torch.device:
-    """The device for "auto", "cpu" or "cuda"."""
-    if name != "cpu" and torch.cuda.is_available():
-        return torch.device("cuda")
-    if name == "cuda":
-        raise InputError("--device cuda: PyTorch finds no GPU here; use --device cpu")
+    """The device for "auto", "cpu", "cuda" or "cuda:N"."""
+    device = torch.device("cuda" if name == "auto" else name)
+    has_gpu = device.type == "cuda" and torch.cuda.is_available()
+    if has_gpu and (device.index or 0) < torch.cuda.device_count():
+        return device
+    if name.startswith("cuda"):
+        raise InputError(f"--device {name}: PyTorch finds no such GPU here; use --device cpu")
     return torch.device("cpu")
 
 

@@ -1,11 +1,11 @@
 """The `metadata.jsonl` of a Hugging Face audio folder, and datasets saved as JSON."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from asrconf.io.formats.fields import Fields, find_audio, language_code, name_by_audio, own_fields
 from asrconf.io.formats.manifests import clips
+from asrconf.io.recordings import relative_path
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, words_of
 
@@ -49,7 +49,7 @@ def write(utterances: Iterable[Utterance], folder: Path) -> Iterator[str]:
         text_key = Fields(each.extras, each.id).text("text_field") or TEXT_KEYS[0]
         # datasets wants the same columns on every line.
         record = {
-            "file_name": Path(os.path.relpath(audio, folder)).as_posix(),
+            "file_name": relative_path(audio, folder),
             text_key: None if each.words is None else each.text,
             "start": each.start and round(each.start, 3),
             "end": each.end and round(each.end, 3),
