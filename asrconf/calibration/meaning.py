@@ -40,11 +40,11 @@ def at_stake(utterance: Utterance) -> tuple[list[str | None], list[str | None]]:
     kinds: list[str | None] = []
     for word, bare, is_name in zip(words, spoken, capitalised(utterance), strict=True):
         others = [part for other in word.alternatives[:1] for part in other.split()]
-        if any(_are_opposites(fold(bare), fold(other)) for other in others):
+        if any(are_opposites(fold(bare), fold(other)) for other in others):
             kinds.append(NEGATION)
         else:
-            kinds.append(_kind([bare, *others], language, is_name) if bare else None)
-    return kinds, [_kind(text.speech(text.split(gap.heard)), language) for gap in utterance.gaps]
+            kinds.append(kind_of([bare, *others], language, is_name) if bare else None)
+    return kinds, [kind_of(text.speech(text.split(gap.heard)), language) for gap in utterance.gaps]
 
 
 def capitalised(utterance: Utterance) -> list[bool]:
@@ -61,7 +61,8 @@ def capitalised(utterance: Utterance) -> list[bool]:
     return verdicts
 
 
-def _kind(words: Sequence[str], language: str, is_name: bool = False) -> str | None:
+def kind_of(words: Sequence[str], language: str, is_name: bool = False) -> str | None:
+    """Which of `KINDS` some words hold, if any."""
     parts = [part for word in words for part in fold(word).split("-") if part]
     negations = NEGATIONS.get(language, "").split()
     if any(part in negations or part.endswith("n't") for part in parts):
@@ -72,7 +73,8 @@ def _kind(words: Sequence[str], language: str, is_name: bool = False) -> str | N
     return NAME if is_name or is_rare else None
 
 
-def _are_opposites(one: str, other: str) -> bool:
+def are_opposites(one: str, other: str) -> bool:
+    """Whether two words differ in a prefix that turns the meaning round."""
     return any(
         a.startswith(first) and len(stem := a.removeprefix(first)) >= SHORTEST_STEM
         and b == second + stem

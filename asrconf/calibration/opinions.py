@@ -7,6 +7,7 @@ from dataclasses import replace
 from asrconf import text
 from asrconf.calibration.features import log_odds
 from asrconf.scoring.alternatives import MOST_SHOWN
+from asrconf.scoring.redaction import conceal
 from asrconf.text.edits import edits
 from asrconf.text.normalising import fold
 from asrconf.transcript import Utterance, Word
@@ -28,7 +29,7 @@ def add_opinions(utterance: Utterance, others: Sequence[Utterance]) -> Utterance
         _with_rivals(word, rivals.get(index, []), len(others)) if word.scores else word
         for index, word in enumerate(utterance.words or ())
     ]
-    return replace(utterance, words=tuple(words))
+    return conceal(replace(utterance, words=tuple(words)))
 
 
 def differing(utterance: Utterance, other: Utterance) -> Iterator[tuple[int, Word]]:

@@ -11,6 +11,7 @@ from rapidfuzz.distance.Levenshtein import distance
 from asrconf import text
 from asrconf.io.formats.fields import Fields
 from asrconf.scoring import linking
+from asrconf.scoring.redaction import hidden_speech
 from asrconf.text.differences import spelling_key
 from asrconf.text.disfluencies import FILLERS
 from asrconf.text.normalising import Reading, flatten, normalise
@@ -99,6 +100,10 @@ def label(
         hypothesis_words = [word for hypothesis in group for word in _speech(hypothesis)]
         language = group[0].language or known[name].language or "en"
         reference_words = _nearest_variants(known[name], hypothesis_words, language)
+        hidden = [flag for hypothesis in group for flag in _placeholders(hypothesis)]
+        reference_words = _less_hidden(reference_words, hypothesis_words, hidden, language)
+        hidden = _placeholders(known[name])
+        hypothesis_words = _less_hidden(hypothesis_words, reference_words, hidden, language)
         alignment = align(hypothesis_words, reference_words, language, rule)
         counts, first = alignment.counts, 0
         result.counts.update(counts)
@@ -146,6 +151,20 @@ def _is_attention(alignment: str) -> bool:
 def _speech(utterance: Utterance) -> list[str]:
     words = [word.text for word in utterance.words or ()]
     return text.speech(words) if utterance.source is None else [*map(text.bare, words)]
+
+
+def _placeholders(utterance: Utterance) -> list[bool]:
+    words = [word.text for word in utterance.words or ()]
+    return text.placeholders(words) if utterance.source is None else []
+
+
+def _less_hidden(
+    words: Sequence[str], redacted: Sequence[str], placeholders: Sequence[bool], language: str
+) -> list[str]:
+    """One transcript's speech, with no word for what the other's placeholders stand for."""
+    runs = hidden_speech(redacted, placeholders, words, language).values()
+    hidden = {index for run in runs for index in run}
+    return ["" if index in hidden else word for index, word in enumerate(words)]
 
 
 def _nearest_variants(

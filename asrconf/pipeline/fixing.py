@@ -1,6 +1,7 @@
 """Making the corrections that are very likely right, and undoing them."""
 
 import itertools
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -9,13 +10,14 @@ from asrconf import text
 from asrconf.calibration.recordings import missing_tokens, overlap
 from asrconf.calibration.wer import wrong_tokens
 from asrconf.errors import InputError
+from asrconf.pipeline.fix_rule import Omissions, safe_corrections
+from asrconf.scoring.redaction import conceal
 from asrconf.text.rewriting import Style, insert_words, replace_words
 from asrconf.transcript import (
     CORRECTED,
     Change,
     Correction,
     Gap,
-    Seconds,
     Utterance,
     Word,
     recording_key,
@@ -25,8 +27,8 @@ from asrconf.transcript import (
 # Chosen on dev data: below it, too many corrections spoil words that were right.
 LEAST_PROBABILITY = 0.7
 NO_CORRECTIONS = "judge no corrections; the Parakeets of --preset default or best do"
-# Words are put into a subtitle only if they were said within this of its times.
-CUE_MARGIN: Seconds = 1.0
+
+log = logging.getLogger(__name__)
 
 Placed = TypeVar("Placed", Gap, Correction, Change)
 
@@ -42,17 +44,24 @@ def fix_all(
 ) -> Iterator[Utterance]:
     """Make the corrections of at least this probability. It goes through the utterances twice."""
     styles: dict[str, Style] = {}
+    omissions: dict[str, Omissions] = {}
     for each in utterances:
         style = styles.setdefault(recording_key(each), Style(each.language or "en"))
         style.learn([word.text for word in each.words or ()])
-    for each in utterances:
-        chosen = choose(each, least)
+        omissions.setdefault(recording_key(each), Omissions()).add(each)
+    # A file that an earlier release scored may still spell out what a placeholder hides.
+    for each in map(conceal, utterances):
+        chosen = [] if omissions[recording_key(each)].is_condensed else choose(each, least)
         yield _apply(each, chosen, styles[recording_key(each)]) if chosen else each
 
 
 def check_judged(utterances: Iterable[Utterance], origin: object) -> None:
     """Refuse results whose calibrator did not judge corrections."""
-    if all(each.expected_errors is None for each in utterances):
+    if any(one.probability for each in utterances for one in each.corrections):
+        return
+    if any("review" in each.extras for each in utterances):
+        log.warning("%s: proposes no corrections; to look for more, run fix on the audio", origin)
+    elif all(each.expected_errors is None for each in utterances):
         raise InputError(f"{origin}: its scorers or its calibrator {NO_CORRECTIONS}")
 
 
@@ -67,38 +76,13 @@ def undo(utterance: Utterance) -> Utterance:
 
 
 def choose(utterance: Utterance, least: float) -> list[Correction]:
-    """The likeliest corrections that do not contradict one another, in the order of the words."""
+    """The likeliest safe corrections that do not contradict one another, in the words' order."""
     chosen: list[Correction] = []
-    likely = [each for each in utterance.corrections if (each.probability or 0.0) >= least]
+    likely = [each for each in safe_corrections(utterance) if (each.probability or 0.0) >= least]
     for each in sorted(likely, key=lambda each: -(each.probability or 0.0)):
-        if _can_apply(utterance, each) and not any(_conflict(each, other) for other in chosen):
+        if not any(_conflict(each, other) for other in chosen):
             chosen.append(each)
     return sorted(chosen, key=lambda each: (each.before, each.length))
-
-
-def _can_apply(utterance: Utterance, correction: Correction) -> bool:
-    start, end = correction.before, correction.before + correction.length
-    words = utterance.words or ()
-    old = words[start:end]
-    # How the user would write another number is not known. Words that are heard beside one may
-    # be a part of it, as "point" is of "2" ".6".
-    near = old or words[max(start - 1, 0) : end + 1]
-    has_digits = any(map(str.isdigit, correction.text + "".join(text.speech(_texts(near)))))
-    is_changed = any(
-        c.before - 1 <= end and start <= c.before + c.length + 1 for c in utterance.changes
-    )
-    is_outside = "cue" in utterance.extras and not old and not _is_during(correction, utterance)
-    is_speech = all(word.scores for word in old)
-    return (
-        correction.probability is not None
-        and is_speech
-        and not (has_digits or is_changed or is_outside)
-    )
-
-
-def _is_during(correction: Correction, utterance: Utterance) -> bool:
-    start, end = (utterance.start or 0.0) - CUE_MARGIN, (utterance.end or 0.0) + CUE_MARGIN
-    return start <= correction.start and correction.end <= end
 
 
 def _conflict(one: Correction, other: Correction) -> bool:

@@ -14,7 +14,7 @@ from asrconf.review import slots
 from asrconf.review.tracks import Track
 from asrconf.transcript import Utterance, audio_track, recording_name
 
-# These hold words or their indexes. The page writes them anew, but for the proposals.
+# These hold words or their indexes, so the page writes them anew.
 _IN_SLOTS = ("gaps", native.APPLIED, native.PROPOSED)
 
 
@@ -36,13 +36,15 @@ def describe(
 
 
 def _line(utterance: Utterance) -> dict[str, Any]:
-    record = native.to_record(replace(utterance, words=utterance.words and ()))
+    likely = tuple(each for each in utterance.corrections if each.probability is not None)
+    record = native.to_record(replace(utterance, words=utterance.words and (), corrections=likely))
     cue = cues.own_text(utterance)
     return {
         "record": {key: value for key, value in record.items() if key not in _IN_SLOTS},
         # Lines that name no recording, as a translation's, are exported together.
         "recording": recording_name(utterance) if utterance.audio or utterance.recording else None,
         "slots": slots.of(utterance),
+        "proposals": record.get(native.PROPOSED, []),
         "changes": [change.probability for change in utterance.changes],
         "margins": cue and [cue.around[0], cue.around[-1] if cue.words else ""],
     }

@@ -14,7 +14,7 @@ from asrconf.text.differences import spelling_key
 from asrconf.text.disfluencies import is_filler
 from asrconf.text.edits import edits
 from asrconf.text.normalising import fold
-from asrconf.transcript import Correction, ScoreName, Word
+from asrconf.transcript import Correction, ScoreName, Span, Word
 
 LEAST_DOUBT = 1e-3
 # The score that says whether a scorer itself wrote the correction.
@@ -29,6 +29,7 @@ class Proposal:
     end: int
     words: Sequence[Word]
     letters: str  # alike for all spellings of them
+    span: Span  # of those words, or if there are none, of the time between their neighbours
 
 
 def propose_corrections(
@@ -51,8 +52,7 @@ def propose_corrections(
             for name, own in proposals.items()
             for measure, value in _view(first, own).items()
         }
-        times = (first.words[0].start, first.words[-1].end) if first.words else (0.0, 0.0)
-        start, end = (round(time or 0.0, 3) for time in times)
+        start, end = (round(time, 3) for time in first.span)
         length = first.end - first.start
         corrections.append(Correction(start, end, _spelling(group), first.start, length, scores))
     return corrections
@@ -90,13 +90,22 @@ def _edited(
         ours, theirs = indexes[edit.ours], decoded[edit.theirs]
         tokens = " ".join(keys([word.text for word in theirs], language)).split()
         letters = "".join(spelling_key(token, language) for token in tokens)
+        span = _span(decoded, edit.their_start, edit.their_end)
         if ours:
-            yield Proposal(ours[0], ours[-1] + 1, theirs, letters)
+            yield Proposal(ours[0], ours[-1] + 1, theirs, letters, span)
         # Where the scorer has more words, some may be missing whether or not ours are right.
         if len(theirs) > len(ours):
             before = indexes[edit.start - 1] + 1 if edit.start else 0
             if not ours or len(theirs) > 2 * len(ours) or not _share_letters(words, ours, letters):
-                yield Proposal(before, before, theirs, letters)
+                yield Proposal(before, before, theirs, letters, span)
+
+
+def _span(decoded: Sequence[Word], start: int, end: int) -> Span:
+    if start < end:
+        return decoded[start].start or 0.0, decoded[end - 1].end or 0.0
+    if 0 < start < len(decoded):
+        return decoded[start - 1].end or 0.0, decoded[start].start or 0.0
+    return 0.0, 0.0
 
 
 def _share_letters(words: Sequence[str], indexes: Sequence[int], letters: str) -> bool:

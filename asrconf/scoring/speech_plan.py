@@ -18,6 +18,7 @@ from asrconf.scoring.corrections import propose_corrections
 from asrconf.scoring.gaps import find_gaps
 from asrconf.scoring.merging import merge
 from asrconf.scoring.plan import Plan, Segment
+from asrconf.scoring.redaction import conceal
 from asrconf.text import lexicon
 from asrconf.text.normalising import fold, readings
 from asrconf.transcript import GENERATOR, Span, Utterance, Word, shift
@@ -172,11 +173,12 @@ class SpeechPlan(Plan):
                 pairs = zip(indexes, found.words, strict=True)
                 measured |= {index: shift(word, segment.start) for index, word in pairs}
         decoded, language = self._decoded(), self.segments[0].language or "en"
-        return replace(
+        scored = replace(
             merge(utterance, spoken, measured, self.span),
             gaps=tuple(find_gaps(spoken, decoded, language)) if decoded else (),
             corrections=tuple(propose_corrections(spoken, decoded, language)),
         )
+        return conceal(scored)
 
     def _decoded(self) -> dict[Model, list[Word]]:
         """Each scorer's own transcript of all the segments."""

@@ -18,14 +18,27 @@ _CORE = regex.compile(rf"[\p{{L}}\p{{N}}\p{{Sc}}%&](?:.*[{_SPOKEN}])?", regex.DO
 _TIGHT = regex.compile(rf"[{_UNSPACED}\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]")
 _MARKUP = r"</?[a-zA-Z][^<>]{0,80}>|<[\d:.]+>|\{\\[^{}]{0,80}\}"
 _SOUNDS = (
-    r"laugh|chuckl|giggl|applau|clap|cheer|music|sigh|cough|sob|gasp|groan|sniff|clears throat"
+    r"laugh|chuckl|giggl|applau|clap|cheer|music|sigh|cough|sob|gasp|groan|sniff|clears[ ]throat"
     r"|[iu]n(?:audible|intelligible|distinct)|crosstalk|silence|pause|noise|speaking|singing"
 )
+_REDACTED = r"(?i:redact|anonymi|censor|bleep|beep|expletive|removed|omitted|withheld|name\b)"
+# What stands for speech that somebody chose not to write down.
+_PLACEHOLDER = rf"""
+    # Anything in square brackets, unless it is a sound, a time or a speaker's label.
+    \[ (?! [^\[\]]{{0,80}} \b(?i:{_SOUNDS}|blank_audio|speaker) | \d+:\d ) [^\[\]]{{0,80}} \] (?!:)
+    | [(<] (?:\w+[ _]){{0,2}} {_REDACTED} \w* (?:\ \w+){{0,2}} [)>]
+    | <\p{{Lu}}{{3,20}} (?:[ _][\p{{Lu}}\d]+){{0,3}}> | \{{\{{? \p{{L}}[\w ]{{0,40}} \}}\}}?
+    | \b (?: REDACTED | (?!SPEAKER)\p{{Lu}}{{3,20}}_\d+ ) \b (?!:)
+    # Stars that come in pairs round words are emphasis.
+    | (?<![\w*]) (?P<stars>\*\*?) \w [^*\n]{{0,80}} (?<=\S) (?P=stars) (?![\w*]) (*SKIP)(*FAIL)
+    | (?<!\S) \S{{0,40}}? (?: \p{{L}}\*\p{{L}} | \*\* | [Xx]{{3}} | \#{{3}} | _{{3}} | [█■] ) \S*
+"""
+_HIDDEN = regex.compile(_PLACEHOLDER, regex.VERBOSE)
 _NOT_SPEECH = regex.compile(
     rf"""{_MARKUP}
     | \[[^\[\]]{{0,80}}\] | https?://\S+ | <!--.{{0,80}}?-->
     # People also say what stands in round brackets, so these must name a sound.
-    | [(*] (?:\w+\ ){{0,2}} (?i:{_SOUNDS.replace(" ", "[ ]")}) \w* (?:\ \w+){{0,2}} [)*]
+    | [(*] (?:\w+\ ){{0,2}} (?i:{_SOUNDS}) \w* (?:\ \w+){{0,2}} [)*]
     | (?<!\S) (?i:speaker) [ _]? \w{{1,3}} :
     # A name and a colon open a turn.
     | (?<=^|\n\ |>>\ |^-\ |\]\ ) \p{{Lu}}[\w.'-]* (?:\ [\p{{Lu}}\d][\w.'-]*)? : (?!\S)
@@ -33,7 +46,7 @@ _NOT_SPEECH = regex.compile(
     """,
     regex.VERBOSE,
 )
-_PLAINEST = regex.compile(r"(?:[a-zA-Z]++(?:'[a-z]++)?[.,?!]?(?: |\Z))*+")
+_PLAINEST = regex.compile(r"(?!.*(?:XXX|xxx|REDACTED))(?:[a-zA-Z]++(?:'[a-z]++)?[.,?!]?(?: |\Z))*+")
 
 
 def locate(line: str) -> list[Offsets]:
@@ -53,7 +66,7 @@ def core(line: str, start: int = 0, end: int | None = None) -> Offsets:
 
 def peel(word: str) -> tuple[str, str, str]:
     """A word's punctuation and markup before it, the word itself, and those after it."""
-    start, end = core(regex.sub(_MARKUP, lambda tag: "\0" * len(tag[0]), word))
+    start, end = core(regex.sub(_MARKUP, _blank, word))
     return word[:start], word[start:end], word[end:]
 
 
@@ -89,12 +102,30 @@ def join(words: Sequence[str]) -> tuple[str, list[Offsets]]:
 
 
 def speech(words: Sequence[str]) -> list[str]:
-    """Each word less its markup and punctuation; empty for sounds, speakers' names and symbols."""
+    """Each word less its markup and punctuation.
+
+    It is empty for sounds, speakers' names, symbols and placeholders.
+    """
     if _PLAINEST.fullmatch(" ".join(words)):  # as most lines are, and there may be millions
         return [word.rstrip(".,?!") for word in words]
     line, places = join(words)
-    blanked = _NOT_SPEECH.sub(lambda match: "\0" * len(match[0]), line)
-    return [bare(blanked[start:end].replace("\0", "")) for start, end in places]
+    blanked = _NOT_SPEECH.sub(_blank, line)
+    return [
+        "" if is_hidden else bare(blanked[start:end].replace("\0", ""))
+        for (start, end), is_hidden in zip(places, placeholders(words), strict=True)
+    ]
+
+
+def placeholders(words: Sequence[str]) -> list[bool]:
+    """Whether each word stands for redacted speech, as "[name]", "XXX" and "d**n" do."""
+    if _PLAINEST.fullmatch(" ".join(words)):
+        return [False] * len(words)
+    line, places = join(words)
+    return [*map(bool, overlapping(places, [found.span() for found in _HIDDEN.finditer(line)]))]
+
+
+def _blank(match: regex.Match[str]) -> str:
+    return "\0" * len(match[0])
 
 
 def overlapping(words: Sequence[Offsets], tokens: Sequence[Offsets]) -> list[list[int]]:

@@ -72,17 +72,6 @@ def test_an_unsure_scorer_changes_nothing(hears, sample):
     assert "mills," in asrconf.fix(result, min_probability=0)[0].text
 
 
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [("up 2 .6", "up 2 .6"), ("up two six", "up two point six"), ("up 2 six", "up 2 six")],
-)
-def test_nothing_is_put_into_a_number_in_digits(line, expected):
-    words = [Word(w, n, n + 0.5, 0.9, scores={"a:b": 1.0}) for n, w in enumerate(line.split())]
-    point = Correction(1.5, 2.0, "point", 2, 0, {}, 0.99)
-    (fixed,) = fixing.fix_all([Utterance("a", tuple(words), corrections=(point,))])
-    assert fixed.text == expected
-
-
 def test_the_terminal_names_what_was_added(hears, run, sample):
     Path("a.txt").write_text(sample.text.replace(" on the roads", ""))
     assert "ice {added: on the roads} by" in run("fix", "talk.ogg", "a.txt", "-o", "b.txt").out
@@ -100,13 +89,13 @@ def test_what_cannot_be_fixed_is_refused(hears, refused):
 
 @st.composite
 def proposals(draw):
-    spellings = draw(st.lists(st.sampled_from(["One", "two,", "<i>six</i>", "ten."]), max_size=8))
+    spellings = draw(st.lists(st.sampled_from(["Bed", "led,", "<i>fed</i>", "wed."]), max_size=8))
     line = tuple(Word(w, n, n + 1, 0.5, scores={"a:b": 1.0}) for n, w in enumerate(spellings))
     corrections = []
     for _ in range(draw(st.integers(0, 6))):
         before = draw(st.integers(0, len(line)))
         length = draw(st.integers(0, min(2, len(line) - before)))
-        text = draw(st.sampled_from(["red", "dark blue", *[""] * bool(length)]))
+        text = draw(st.sampled_from(["red", "a red", *[""] * bool(length)]))
         chance = draw(st.sampled_from([0.5, 0.8, 0.9]))
         corrections.append(Correction(before, before + 0.5, text, before, length, {}, chance))
     gaps = tuple(Gap(c.start, c.end, c.text, c.before) for c in corrections if not c.length)

@@ -12,7 +12,7 @@ from helpers import require
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.review import content
-from asrconf.transcript import Change, Gap, Word
+from asrconf.transcript import Change, Correction, Gap, Utterance, Word
 
 SCRIPTS = Path(__file__).with_name("scripts")
 CASES = Path(__file__).parents[1] / "io/cases"
@@ -111,3 +111,22 @@ def test_new_names_reach_every_format_that_had_the_old_ones(transcripts, tmp_pat
         formats.write(tmp_path / name, formats.read(tmp_path / "a.jsonl"), format)
         text = (tmp_path / name).read_text(encoding="utf-8")
         assert all(f"Dr {each.speaker}" in text for each in named[name]), name
+
+
+@pytest.mark.parametrize("decisions", [0, 1, 2, 3])
+def test_an_export_keeps_the_proposals_that_nobody_decided_on(tmp_path, decisions):
+    spellings = "so then the leather will turn very gold in the north tonight".split()
+    words = tuple(Word(w, n, n + 1, 0.9, scores={"a:b": 1.0}) for n, w in enumerate(spellings))
+    proposals = (
+        Correction(3, 4, "weather", 3, 1, {}, 0.9),
+        Correction(7, 8, "cold", 7, 1, {}, 0.9),
+    )
+    line = Utterance("a", words, calibrated=True, corrections=proposals)
+    kept = set()
+    for files in reviewed([[line]] * 20, decisions):
+        (tmp_path / "a.jsonl").write_text(files["jsonl"], encoding="utf-8")
+        (exported,) = formats.read(tmp_path / "a.jsonl")
+        pairs = [(exported.words[each.before], each.text) for each in exported.corrections]
+        assert all(word.confidence == 0.9 for word, _ in pairs)
+        kept |= {(word.text, text) for word, text in pairs}
+    assert kept == {("leather", "weather"), ("gold", "cold")}

@@ -26,6 +26,7 @@ export function transcriptOf(...lines) {
     recording: "talk",
     track: null,
     slots: [line].flat().flatMap(slotsOf),
+    proposals: [],
     changes: [0.9],
     margins: null,
   }));

@@ -47,6 +47,8 @@ function ownRecord(transcript, line, slots) {
   record.extras = { ...record.extras, review };
   if (record.words || words.length) record.words = words;
   record.gaps = openGaps(transcript, slots, written);
+  const proposals = openProposals(transcript, line, written);
+  if (proposals.length) record.proposed_corrections = proposals;
   const changes = openChanges(transcript, line, written);
   if (changes.length) record.applied_corrections = changes;
   if (line.slots.some((slot) => transcript.isChecked(slot) || transcript.isChanged(slot))) {
@@ -71,6 +73,23 @@ function openGaps(transcript, slots, written) {
   return slots.flatMap((slot) => {
     if (!slot.gap || transcript.isChecked(slot)) return [];
     return { ...slot.gap, before: countBefore(written, slot) };
+  });
+}
+
+/**
+ * The proposed corrections at and beside which nobody decided anything, at their new indexes.
+ * @param {Transcript} transcript
+ * @param {Line} line
+ * @param {Written[]} written
+ */
+function openProposals(transcript, line, written) {
+  const words = line.slots.filter((slot) => slot.word);
+  return line.proposals.flatMap((proposal) => {
+    const [previous, following] = [proposal.before - 1, proposal.before + proposal.length];
+    const [first, last] = [words[previous]?.id ?? -1, words[following]?.id ?? Infinity];
+    const near = line.slots.filter((slot) => first <= slot.id && slot.id <= last);
+    if (near.some((slot) => transcript.isChecked(slot) || transcript.isChanged(slot))) return [];
+    return { ...proposal, before: written.findLastIndex(({ slot }) => slot.id <= first) + 1 };
   });
 }
 
@@ -151,7 +170,7 @@ function addedCues(transcript, slot, beside) {
     const cue = { text, format, settings, layer, style, region, agent };
     const extras = { cue, review: { words: [], checked: [], fixed: [], edited: true } };
     const own = { id: `${beside.id}@${start}`, start, end, confidence: 1, words, gaps: [], extras };
-    return { ...beside, ...own, applied_corrections: undefined };
+    return { ...beside, ...own, proposed_corrections: undefined, applied_corrections: undefined };
   });
 }
 

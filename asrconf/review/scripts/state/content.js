@@ -39,8 +39,14 @@
  * @property {Word[]} [source] of a translation
  * @property {object} [links]
  * @property {number} [expected_errors]
+ * @property {Proposal[]} [proposed_corrections]
  * @property {object[]} [applied_corrections]
  * @property {Record<string, any>} [extras]
+ */
+
+/**
+ * A correction that `asrconf fix` may make, to `length` words from the one of index `before` on.
+ * @typedef {{ before: number, length: number }} Proposal
  */
 
 /** @typedef {"negation" | "number" | "name"} Stake */
@@ -62,6 +68,7 @@
  * @property {string | null} recording
  * @property {number | null} track
  * @property {SlotContent[]} slots
+ * @property {Proposal[]} proposals
  * @property {(number | null)[]} changes the probability that each is right
  * @property {[string, string] | null} margins what stands before and after a cue's words
  */

@@ -1,0 +1,134 @@
+"""The rule for what `fix` may change. Whatever it may not change is left for a person.
+
+`fix` mends a few words that the scorer clearly heard otherwise, in the midst of words that it heard
+as they are written. A new word must sound like the one that it replaces, and a name more so.
+Words are added or deleted only inside a line, so none moves between speakers, and are deleted only
+where their neighbours were spoken with no time between them. Nothing changes in or beside a figure,
+a placeholder or speech that could not be made out, no negation changes, and a text that condenses
+the speech is left alone.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from asrconf import text
+from asrconf.calibration import meaning
+from asrconf.text.differences import sound_key
+from asrconf.text.normalising import fold
+from asrconf.text.restyling import is_i
+from asrconf.transcript import CORRECTED, Correction, Seconds, Utterance, Word
+
+# The most words that a mend covers, as written and as heard; and the most that it adds or deletes.
+MOST_WORDS = 5
+MOST_ADDED, MOST_DELETED = 3, 2
+# A word is heard as it is written from this confidence on.
+HEARD = 0.5
+# The share of their rough sounds that a word and its replacement must have in common.
+SOUNDS_ALIKE, NAME_SOUNDS_ALIKE = 0.4, 0.7
+# No word fits into less time than this.
+NO_TIME: Seconds = 0.05
+# A text is condensed if it leaves out speech in this many places, and this share of its words.
+CONDENSED_GAPS, CONDENSED_SHARE = 2, 0.1
+
+
+@dataclass
+class Omissions:
+    """Counts what some lines leave out of the speech."""
+
+    words: int = 0
+    gaps: int = 0
+    missing_words: int = 0
+
+    def add(self, utterance: Utterance) -> "Omissions":
+        self.words += sum(word.confidence is not None for word in utterance.words or ())
+        self.gaps += len(utterance.gaps)
+        # One skipped passage does not make the rest a summary.
+        self.missing_words += sum(min(len(text.split(g.heard)), MOST_WORDS) for g in utterance.gaps)
+        return self
+
+    @property
+    def is_condensed(self) -> bool:
+        return self.gaps >= CONDENSED_GAPS and self.missing_words >= CONDENSED_SHARE * self.words
+
+
+def safe_corrections(utterance: Utterance) -> Iterator[Correction]:
+    """The proposed corrections that the rule allows, however likely they are."""
+    if not utterance.corrections or Omissions().add(utterance).is_condensed:
+        return
+    line = _Line(utterance)
+    for start, end, corrections in _stretches(utterance.corrections):
+        is_short = all(len(text.split(each.text)) <= MOST_WORDS for each in corrections)
+        if is_short and end - start <= MOST_WORDS and line.is_clear(start, end):
+            yield from filter(line.is_mishearing, corrections)
+
+
+def _stretches(corrections: Sequence[Correction]) -> list[tuple[int, int, list[Correction]]]:
+    """Each run of words that the scorers heard otherwise: its start, its end, its corrections."""
+    runs: list[tuple[int, int, list[Correction]]] = []
+    judged = (each for each in corrections if each.probability is not None)
+    for each in sorted(judged, key=lambda each: each.before):
+        start, end, own = each.before, each.before + each.length, []
+        if runs and start <= runs[-1][1]:
+            start, earlier_end, own = runs.pop()
+            end = max(end, earlier_end)
+        runs.append((start, end, [*own, each]))
+    return runs
+
+
+class _Line:
+    def __init__(self, utterance: Utterance) -> None:
+        self.words, self.language = utterance.words or (), utterance.language or "en"
+        self.changes = utterance.changes
+        spellings = [word.text for word in self.words]
+        self.speech, self.placeholders = text.speech(spellings), text.placeholders(spellings)
+
+    def is_clear(self, start: int, end: int) -> bool:
+        """Whether a run of words lies among heard ones, and away from all that must stay."""
+        near = range(max(start - 1, 0), min(end + 1, len(self.words)))
+        beside = [self.words[i] for i in near if not start <= i < end and self.speech[i]]
+        return (
+            bool(beside)
+            and all(map(_is_heard, beside))
+            and all(self.words[index].scores for index in range(start, end))
+            and not any(map(self._must_stay, near))
+            and not any(
+                c.before - 1 <= end and start <= c.before + c.length + 1 for c in self.changes
+            )
+        )
+
+    def is_mishearing(self, correction: Correction) -> bool:
+        """Whether a correction only mends a slip of the ear, which leaves the meaning alone."""
+        start, end = correction.before, correction.before + correction.length
+        old, new = self.speech[start:end], text.split(correction.text)
+        if meaning.kind_of([*old, *new], self.language) in (meaning.NEGATION, meaning.NUMBER):
+            return False
+        if any(meaning.are_opposites(fold(one), fold(other)) for one in old for other in new):
+            return False
+        has_name = any(map(self._may_be_name, old))
+        if old and new:
+            sounds = ("".join(sound_key(fold(word)) for word in side) for side in (old, new))
+            least = NAME_SOUNDS_ALIKE if has_name else SOUNDS_ALIKE
+            return Levenshtein.normalized_similarity(*sounds) >= least
+        if not (
+            start > 0 and end < len(self.words) and self.speech[start - 1] and self.speech[end]
+        ):
+            return False
+        if new:
+            return len(new) <= MOST_ADDED
+        # An earlier release gave a deletion no times, and so no evidence.
+        had_no_time = correction.start > 0 and correction.end - correction.start < NO_TIME
+        return had_no_time and len(old) <= MOST_DELETED and not has_name
+
+    def _may_be_name(self, word: str) -> bool:
+        has_capital = word[:1].isupper() and not is_i(word, self.language)
+        return has_capital or meaning.kind_of([word], self.language) == meaning.NAME
+
+    def _must_stay(self, index: int) -> bool:
+        is_figure = meaning.kind_of([self.speech[index]], self.language) == meaning.NUMBER
+        return is_figure or self.placeholders[index] or bool(self.words[index].invented)
+
+
+def _is_heard(word: Word) -> bool:
+    return (word.confidence or 0.0) >= HEARD and CORRECTED not in word.scores
