@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 LIGHT := build/light
-SETTINGS := setup.cfg pyproject.toml requirements.txt requirements-torch.txt
+SETTINGS := setup.cfg pyproject.toml
 
 .PHONY: demo test test-light test-parakeet test-recipes lint
 
@@ -12,13 +12,15 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/pytest
 
-# The light install, made afresh beside the environment that runs the tests.
+# A plain install as a user makes it, beside the environment that runs the tests.
 test-light: $(VENV)/installed-dev
-	rm -rf $(LIGHT)
-	$(MAKE) VENV=$(LIGHT) $(LIGHT)/installed
+	rm -rf $(LIGHT) build/lib
+	$(PYTHON) -m venv $(LIGHT)
+	$(LIGHT)/bin/pip install .
+	$(LIGHT)/bin/pip check
 	ASRCONF_LIGHT=$(abspath $(LIGHT)) $(BIN)/pytest -m light
 
-# Downloads both Parakeets, 5 GB.
+# The tests that also need the second Parakeet, a download of 2.5 GB.
 test-parakeet: $(VENV)/installed-dev
 	$(BIN)/pytest -m parakeet
 
@@ -39,11 +41,9 @@ node_modules/installed: package.json
 	npm install --no-package-lock --no-audit --no-fund
 	touch $@
 
-# Only what the Parakeets need, with no torch.
 $(VENV)/installed: $(SETTINGS)
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --requirement requirements.txt
-	$(BIN)/pip install --no-deps --editable .
+	$(BIN)/pip install --editable .
 	touch $@
 
 # One resolution for all, since ESPnet's pins decide which torch is taken. On Python 3.11 ESPnet

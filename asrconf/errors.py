@@ -1,6 +1,7 @@
 """What asrconf raises when the cause lies in its input."""
 
 import contextlib
+import sys
 from collections.abc import Iterator, Sequence
 
 # The exit status when some items of a corpus failed and the rest were written.
@@ -23,13 +24,13 @@ def some(names: Sequence[str]) -> str:
 
 
 @contextlib.contextmanager
-def extra(name: str | None = None, needed_by: str = "this") -> Iterator[None]:
-    """Around imports of libraries that only an extra installs, or with no name a full install."""
+def extra(name: str, needed_by: str = "this") -> Iterator[None]:
+    """Turn a failed import into a message with the command that installs this extra."""
     try:
         yield
     except ModuleNotFoundError as error:
-        target = f"'.[{name}]'" if name else "."
+        # This Python's own pip finds asrconf installed, and so only adds the extra's libraries.
         raise InputError(
             f"{needed_by} needs {error.name}, which is not installed; "
-            f"in asrconf's source folder, run: pip install {target}"
+            f'run: {sys.executable} -m pip install "asrconf[{name}]"'
         ) from None

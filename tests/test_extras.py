@@ -35,7 +35,12 @@ def test_flagging_needs_no_extra_and_no_research(tiny, sample, tmp_path):
 def test_a_missing_extra_is_named_in_one_line(sample):
     result = asrconf("flag", sample.audio, "--cluster", "tcp://127.0.0.1:1")
     (line,) = result.stderr.splitlines()
-    assert line.endswith("pip install '.[cluster]'")
+    assert line.endswith(f'{sys.executable} -m pip install "asrconf[cluster]"')
+
+
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {path.relative_to(folder) for path in paths}
 
 
 @pytest.mark.light
@@ -43,6 +48,8 @@ def test_the_light_install(tiny, sample, tmp_path):
     folder = Path(os.environ["ASRCONF_LIGHT"])
     assert sum(path.lstat().st_size for path in folder.rglob("*")) < 750e6
     assert not list(folder.glob("lib/*/site-packages/torch*"))
+    (installed,), source = folder.glob("lib/*/site-packages/asrconf"), Path(__file__).parents[1]
+    assert files_in(installed) == files_in(source / "asrconf")
 
     def light(*arguments):
         command = [folder / "bin/asrconf", *arguments]
@@ -54,4 +61,4 @@ def test_the_light_install(tiny, sample, tmp_path):
     assert result.returncode == 0, result.stderr
     assert "WER 0.0%" in light("evaluate", "a.jsonl", "a.srt").stdout
     *_, line = light(*flag, tiny["whisper"]).stderr.splitlines()
-    assert line.endswith("which is not installed; in asrconf's source folder, run: pip install .")
+    assert line.endswith(' -m pip install "asrconf[torch]"')

@@ -54,5 +54,5 @@ def _family(name: str, folder: Path) -> type[Model]:
         known = ", ".join(FAMILIES)
         raise InputError(f"{name}: its config.json names {architecture}; asrconf takes {known}")
     module, _, class_name = family.rpartition(".")
-    with extra(needed_by=name):
+    with extra("research" if module.startswith("espnet") else "torch", name):
         return getattr(importlib.import_module(f"{__name__}.{module}"), class_name)

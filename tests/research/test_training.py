@@ -175,5 +175,5 @@ def test_a_checkpoint_of_another_depth_is_refused(tiny, tmp_path):
 
 
 def test_a_missing_extra_says_how_to_install_it():
-    with pytest.raises(InputError, match=r"pip install '.\[research\]'"), extra("research"):
+    with pytest.raises(InputError, match=r"asrconf\[research\]"), extra("research"):
         import not_installed_at_all  # noqa: F401
