@@ -48,7 +48,7 @@ def test_a_dask_worker_has_no_telemetry(tiny, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("output", ["a.csv", "a.tsv"])
+@pytest.mark.parametrize("output", ["a.html", "a.csv", "a.tsv"])
 def test_a_file_for_sharing_does_not_name_the_users_folders(run, tmp_path, output):
     (tmp_path / "private-folder").mkdir()
     audio = write_audio(tmp_path / "private-folder/talk.wav", np.zeros(RATE))

@@ -10,6 +10,7 @@ from typing import Any
 from asrconf.calibration.selection import DEFAULT_THRESHOLD
 from asrconf.io.formats import native
 from asrconf.io.formats.subtitles import cues
+from asrconf.io.recordings import names_for_sharing
 from asrconf.review import slots
 from asrconf.review.tracks import Track
 from asrconf.transcript import Utterance, audio_track, recording_name
@@ -23,7 +24,11 @@ def describe(
 ) -> dict[str, Any]:
     """The page's data. `numbers` gives each utterance's track."""
     names = {recording_name(each) for each in utterances}
-    lines = [_line(each) | {"track": n} for each, n in zip(utterances, numbers, strict=True)]
+    audio = names_for_sharing(utterances)
+    lines = [
+        _line(each, audio.get(each.audio)) | {"track": number}
+        for each, number in zip(utterances, numbers, strict=True)
+    ]
     return {
         "title": names.pop() if len(names) == 1 else "transcripts",
         "key": _key(utterances, tracks),
@@ -35,9 +40,12 @@ def describe(
     }
 
 
-def _line(utterance: Utterance) -> dict[str, Any]:
+def _line(utterance: Utterance, audio: str | None) -> dict[str, Any]:
     likely = tuple(each for each in utterance.corrections if each.probability is not None)
     record = native.to_record(replace(utterance, words=utterance.words and (), corrections=likely))
+    if utterance.audio != audio:  # a manifest's own fields may repeat the path
+        spelled = json.dumps(record).replace(json.dumps(utterance.audio), json.dumps(audio))
+        record = json.loads(spelled)
     cue = cues.own_text(utterance)
     return {
         "record": {key: value for key, value in record.items() if key not in _IN_SLOTS},
