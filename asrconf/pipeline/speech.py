@@ -18,6 +18,7 @@ from asrconf.io.reading import DETECT, ReadOptions
 from asrconf.io.versions import Versions
 from asrconf.pipeline import warnings
 from asrconf.pipeline.delivery import Delivery
+from asrconf.review.decisions import uphold
 from asrconf.runner.job import Progress
 from asrconf.runner.run import Runner
 from asrconf.runner.spool import Spool
@@ -57,7 +58,7 @@ def flag_speech(
     scored = score(inputs, others, request, runner, progress)
     calibrated = Spool(_calibrate(scored, inputs, others, calibrator))
     refined = Spool(refine(calibrated, calibrator, request.conventions))
-    return Spool(select_flags(refined, request.rule)), inputs
+    return Spool(uphold(Spool(select_flags(refined, request.rule)))), inputs
 
 
 def read_request(request: Request, runner: Runner) -> tuple[Inputs, list[Versions]]:

@@ -11,6 +11,7 @@ from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.formats import json_objects, native
 from asrconf.io.textfile import TextFile
+from asrconf.review.decisions import uphold
 from asrconf.transcript import Utterance, scorers_of
 
 log = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def rejudge(
     scorers = scorers_of(utterances)
     is_raw = any(each.words and not each.calibrated for each in utterances)
     if not (calibrator or conventions != USUAL or (needs_probabilities and is_raw)):
-        return list(utterances if rule == FlagRule() else select_flags(utterances, rule))
+        return [*uphold(utterances if rule == FlagRule() else [*select_flags(utterances, rule)])]
     if not scorers:
         raise InputError(f"{origin}: holds no scores; make it with asrconf flag -o")
     if calibrator:
@@ -47,4 +48,4 @@ def rejudge(
         log.info("Calibrated with the shipped calibrator for %s", ", ".join(scorers))
     else:
         raise InputError(f"{origin}: no calibrator ships for {scorers[0]}; give --calibrator")
-    return list(select_flags(calibrate_all(utterances, fitted, conventions), rule))
+    return [*uphold([*select_flags(calibrate_all(utterances, fitted, conventions), rule)])]

@@ -1,12 +1,20 @@
-"""Scored transcripts for the page's tests."""
+"""Scored transcripts for the page's tests, and a way to review them with no browser."""
 
+import json
+import shutil
+import subprocess
 from dataclasses import replace
+from pathlib import Path
+
+from helpers import require
 
 from asrconf import text
 from asrconf.cli.flag import SAMPLE
 from asrconf.io import formats
+from asrconf.review import content, tracks
 from asrconf.transcript import Word
 
+SCRIPTS = Path(__file__).with_name("scripts")
 CUES = """1
 00:00:00,000 --> 00:00:04,000
 The <i>whether,</i> said
@@ -32,9 +40,9 @@ DOUBTS = {
 }
 
 
-def scored(path, content=CUES, doubts=DOUBTS):
+def scored(path, written=CUES, doubts=DOUBTS):
     """Writes a transcript, and reads it as if it had been flagged against the demo's recording."""
-    path.write_text(content, encoding="utf-8")
+    path.write_text(written, encoding="utf-8")
     utterances, audio = [], str(SAMPLE / "forecast.ogg")
     for line in formats.read(path):
         starts = [(line.start or 0) + index / 2 for index in range(len(line.words))]
@@ -49,3 +57,17 @@ def scored(path, content=CUES, doubts=DOUBTS):
 def _rated(spelling, start, confidence, *alternatives):
     scores = {"m:posterior": confidence - 1} if text.bare(spelling) else {}
     return Word(spelling, start, start + 0.5, confidence, confidence < 0.4, scores, alternatives)
+
+
+def node(*arguments, stdin=None):
+    require(shutil.which("node"), "needs Node.js")
+    command = ["node", *arguments]
+    result = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def exports_after(utterances, *steps):
+    """The page's exports by suffix, after the steps that `review-by-steps.js` describes."""
+    job = {"content": content.describe(utterances, *tracks.plan(utterances)), "steps": steps}
+    return json.loads(node(SCRIPTS / "review-by-steps.js", stdin=json.dumps(job)))

@@ -1,20 +1,17 @@
 """The page's editing state and exports, in Node.js with no browser."""
 
 import json
-import shutil
-import subprocess
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import require
+from review.samples import SCRIPTS, node
 
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.review import content
 from asrconf.transcript import Change, Correction, Gap, Utterance, Word
 
-SCRIPTS = Path(__file__).with_name("scripts")
 CASES = Path(__file__).parents[1] / "io/cases"
 KINDS = ("annotation", "engines", "subtitles", "text")
 VOICES = """WEBVTT
@@ -28,14 +25,6 @@ NOTE check this
 00:00:12.000 --> 00:00:13.000 align:start
 <v.loud Second Guest>我们种豆子。 Do we?
 """
-
-
-def node(*arguments, stdin=None):
-    require(shutil.which("node"), "needs Node.js")
-    command = ["node", *arguments]
-    result = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 @pytest.mark.parametrize("path", sorted(SCRIPTS.glob("*.test.js")), ids=lambda path: path.name)

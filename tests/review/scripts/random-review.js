@@ -2,10 +2,9 @@
 // Its arguments are the number of decisions, and a title to put before each speaker's name.
 
 import { readFileSync } from "node:fs";
-import { exportFile, haveTimes } from "../../../asrconf/review/scripts/export/files.js";
 import { Editor } from "../../../asrconf/review/scripts/state/editor.js";
 import { Transcript } from "../../../asrconf/review/scripts/state/transcript.js";
-import { type } from "./samples.js";
+import { exportsOf, type } from "./samples.js";
 
 const TEXTS = [
   "sow",
@@ -52,9 +51,7 @@ function review(content) {
     if (any([true, false, false])) editor.widen(1);
     any(DECISIONS)(editor);
   }
-  const formats = haveTimes(transcript.lines) ? ["jsonl", "txt", "srt", "vtt"] : ["jsonl", "txt"];
-  const whole = { name: "all", lines: transcript.lines };
-  return Object.fromEntries(formats.map((f) => [f, exportFile(transcript, whole, f, false).text]));
+  return exportsOf(transcript);
 }
 
 process.stdout.write(JSON.stringify(JSON.parse(readFileSync(0, "utf8")).map(review)));

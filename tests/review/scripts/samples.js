@@ -1,5 +1,6 @@
 // Small transcripts for tests of the editing state.
 
+import { exportFile, haveTimes } from "../../../asrconf/review/scripts/export/files.js";
 import { Editor } from "../../../asrconf/review/scripts/state/editor.js";
 import { Transcript } from "../../../asrconf/review/scripts/state/transcript.js";
 
@@ -41,6 +42,13 @@ export function editorOf(...lines) {
 /** The transcript's text, with a bar between its lines. */
 export function textOf({ transcript }) {
   return transcript.lines.map((line) => transcript.textOfRun(line.slots)).join("|");
+}
+
+/** Each file that the page can export, by its suffix. */
+export function exportsOf(transcript) {
+  const formats = haveTimes(transcript.lines) ? ["jsonl", "txt", "srt", "vtt"] : ["jsonl", "txt"];
+  const whole = { name: "all", lines: transcript.lines };
+  return Object.fromEntries(formats.map((f) => [f, exportFile(transcript, whole, f, false).text]));
 }
 
 /** Selects the first slots that began with these words. */

@@ -10,6 +10,7 @@ import { unpacked } from "./words.js";
  * @property {Word[]} words as they were scored, before any correction
  * @property {number[]} checked the indexes of those that a person decided on
  * @property {number[]} fixed of those that `asrconf fix` replaced, and that nobody decided on
+ * @property {{before: number}[]} gaps that a person filled or left out
  * @property {boolean} edited whether the words have changed since
  */
 
@@ -20,10 +21,15 @@ import { unpacked } from "./words.js";
  */
 export function reviewOf(transcript, line) {
   /** @type {Review} */
-  const review = { words: [], checked: [], fixed: [], edited: line.changes.length > 0 };
+  const review = { words: [], checked: [], fixed: [], gaps: [], edited: line.changes.length > 0 };
   for (const slot of line.slots) {
     review.edited ||= transcript.isChanged(slot);
     const word = scoredWord(slot);
+    if (!word && transcript.isChecked(slot)) {
+      const { start, end } = slot.gap ?? slot.word ?? {};
+      const gap = { start, end, before: review.words.length };
+      review.gaps.push(gap);
+    }
     if (!word) continue;
     if (transcript.isChecked(slot)) review.checked.push(review.words.length);
     else if (slot.change !== undefined) review.fixed.push(review.words.length);
@@ -44,11 +50,11 @@ function scoredWord(slot) {
  * @param {Review} later
  * @returns {Review}
  */
-function added({ words, checked = [], fixed = [], edited = false }, later) {
+function added({ words, checked = [], fixed = [], gaps = [], edited = false }, later) {
   /** @param {Word} word */
   const identity = (word) => `${word.start} ${word.confidence}`;
   const decided = new Set(later.checked.map((index) => identity(later.words[index])));
   const also = words.flatMap((word, index) => (decided.has(identity(word)) ? index : []));
   const all = [...new Set([...checked, ...also])].sort((a, b) => a - b);
-  return { words, checked: all, fixed, edited: edited || later.edited };
+  return { words, checked: all, fixed, gaps, edited: edited || later.edited };
 }
