@@ -136,6 +136,8 @@ class Model(ABC, Generic[AnySource]):
     proposes_corrections = False
     # The measures that it gets beside those of every model, from `measures.FURTHER_MEASURES`.
     further_measures: tuple[str, ...] = ()
+    # Whether it hears a conversation better in segments that span several turns.
+    takes_long_segments = False
     # Whether its linear layers run in int8.
     quantised = False
 

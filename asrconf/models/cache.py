@@ -14,7 +14,7 @@ from asrconf.models.base import Encoded, Model, Sentence, Source
 from asrconf.transcript import Word
 
 # Raise this when a model's encoding or decoding changes.
-VERSION = 1
+VERSION = 2
 
 
 def encode(model: Model, clips: Sequence[Source], folders: Sequence[Path | None]) -> list[Encoded]:

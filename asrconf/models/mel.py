@@ -1,14 +1,27 @@
-"""Mel filter banks."""
+"""Mel spectrograms."""
 
 import functools
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from asrconf.io.audio import RATE
 
+HOP, WINDOW, FFT = 160, 400, 512
+PREEMPHASIS = 0.97
 # Slaney's scale is linear up to this point, and logarithmic above it.
 BEND_HERTZ, BEND_MELS = 1000, 15
 LOG_STEP = np.log(6.4) / 27
+
+
+def mel_power(samples: np.ndarray, bins: int) -> np.ndarray:
+    """[mel frames, bins]: the power in each bin, as NeMo and transformers compute it."""
+    emphasised = np.append(samples[:1], samples[1:] - np.float32(PREEMPHASIS) * samples[:-1])
+    # Normalising takes two frames.
+    padded = np.pad(emphasised, (FFT // 2, FFT // 2 + max(0, 2 * HOP - len(samples))))
+    window = np.pad(np.hanning(WINDOW), (FFT - WINDOW) // 2)
+    power = np.abs(np.fft.rfft(sliding_window_view(padded, FFT)[::HOP][:-1] * window)) ** 2
+    return power @ mel_filters(FFT, bins).T
 
 
 @functools.cache

@@ -69,7 +69,7 @@ def _stretches(corrections: Sequence[Correction]) -> list[tuple[int, int, list[C
     runs: list[tuple[int, int, list[Correction]]] = []
     judged = (each for each in corrections if each.probability is not None)
     for each in sorted(judged, key=lambda each: each.before):
-        start, end, own = each.before, each.before + each.length, []
+        start, end, own = each.before, each.before + each.length, list[Correction]()
         if runs and start <= runs[-1][1]:
             start, earlier_end, own = runs.pop()
             end = max(end, earlier_end)

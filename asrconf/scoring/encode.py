@@ -17,7 +17,7 @@ ENGLISH_PRIOR = 20
 
 @dataclass
 class Clip:
-    """What a model encodes at once: up to 20 s of a recording, or a sentence."""
+    """What a model encodes at once: up to 28 s of a recording, or a sentence."""
 
     read: Callable[[], Source | None]  # None where nothing is said
     language: str | None

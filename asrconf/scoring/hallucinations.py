@@ -1,17 +1,12 @@
 """Hallucinations: words of a transcript for which the recording has no speech."""
 
-import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from asrconf.models.base import Model
 from asrconf.scoring.unmatched import consecutive, unmatched_runs
-from asrconf.text.aligning import keys
 from asrconf.transcript import Word
 
 # Scorers drop and add single words of their own accord.
 FEWEST_INVENTED = 3
-# Over music a frame-synchronous scorer writes this many times more words than the others.
-BABBLING = 3
 LONGEST_PERIOD = 40
 
 
@@ -39,17 +34,6 @@ def skipped_segments(
     runs = unmatched_runs([word for word in words if word], spelled, language)
     places = [place for run, place in runs if len(run) >= FEWEST_INVENTED]
     return {segment for place in places for segment in range(owners[place], owners[place + 1] + 1)}
-
-
-def is_music(words: Sequence[str], decoded: Mapping[Model, Sequence[Word]], language: str) -> bool:
-    """Whether one scorer babbles, and no two of the scorers and the text share a word."""
-    spelled = {model: [word.text for word in transcript] for model, transcript in decoded.items()}
-    framed = [len(each) for model, each in spelled.items() if model.frame_synchronous]
-    others = [len(each) for model, each in spelled.items() if not model.frame_synchronous]
-    if not framed or not others or min(framed) <= max(BABBLING * max(others), len(words)):
-        return False
-    sets = [set(keys(each, language)) for each in (words, *spelled.values())]
-    return all(one.isdisjoint(other) for one, other in itertools.combinations(sets, 2))
 
 
 def is_loop(words: Sequence[str], run: Sequence[int]) -> bool:

@@ -96,8 +96,6 @@ def _invented(traces: Traces, as_written: Callable[[], list[Word]]) -> set[int]:
     some = next(iter(traces.values()))
     words, language = some.words, some.encoded.language
     decoded = {model: trace.encoded.decoded for model, trace in traces.items()}
-    if hallucinations.is_music(words, decoded, language):
-        return set(range(len(words)))
     if some.encoded.seconds >= WORDLESS_SECONDS and not any(decoded.values()):
         # Nothing here is blurred by other speech, so any number of unlikely words is invented.
         everything = set(range(len(words)))

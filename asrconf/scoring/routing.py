@@ -12,6 +12,7 @@ from pathlib import Path
 from asrconf import text
 from asrconf.errors import InputError
 from asrconf.io.audio import Recording
+from asrconf.models import loudness
 from asrconf.models.base import Model
 from asrconf.scoring import segmenting
 from asrconf.scoring.scorer import Item, Outcome, Progress, Scorer
@@ -160,7 +161,7 @@ class Router:
     def _is_silent(self, utterance: Utterance) -> bool:
         recording = Recording(str(utterance.audio), self._allow_commands)
         spans = segmenting.cut(recording, *recording.clamp(utterance.start, utterance.end))
-        return all(segmenting.is_silent(recording.read(*span)) for span in spans)
+        return all(loudness.is_silent(recording.read(*span)) for span in spans)
 
     def _scorer(self, names: Sequence[str], cache: Path | None) -> Scorer:
         for name in names:

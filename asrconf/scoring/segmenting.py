@@ -10,10 +10,11 @@ from asrconf.io.audio import RATE, Recording
 from asrconf.text.aligning import anchors, keys, match
 from asrconf.transcript import Seconds, Span, Word
 
-LONGEST_UNCUT: Seconds = 20.0
-LONGEST_SEGMENT: Seconds = 15.0
-# The shortest segments from a cut for length, from one at a long pause, and from halving.
-SHORTEST_SEGMENT: Seconds = 4.0
+# The least and the most that a segment lasts, when it is cut for its length.
+LONG_SEGMENTS: Span = (18.0, 28.0)
+SHORT_SEGMENTS: Span = (4.0, 15.0)
+LONGEST_UNCUT: Seconds = 20.0  # among short segments
+# The shortest segments from a cut at a long pause, and from halving.
 SHORTEST_TURN: Seconds = 2.0
 SHORTEST_HALF: Seconds = 1.2
 FRAME: Seconds = 0.02
@@ -29,22 +30,32 @@ ROUGH_TIME: Seconds = 2.0
 
 
 def cut(
-    recording: Recording, start: Seconds, end: Seconds, channel: int | None = None
+    recording: Recording,
+    start: Seconds,
+    end: Seconds,
+    channel: int | None = None,
+    long: bool = False,
 ) -> list[Span]:
     """Segments that cover the span and meet in pauses.
 
-    Speakers change in long pauses, and wav2vec2 hears two in one segment worse than each alone.
+    `long` ones suit a model that hears better with more context. Short ones also end at every long
+    pause, where speakers change, because Whisper may write down only one speaker of two.
     """
-    edges = [start]
-    while end - start > LONGEST_UNCUT:
-        ahead = recording.read(edges[-1], min(edges[-1] + LONGEST_UNCUT, end), channel)
-        levels = _voice_levels(ahead)
-        if pause := _long_pause(levels):
+    edges, most = [start], LONG_SEGMENTS[1] if long else LONGEST_UNCUT
+    while end - start > most:
+        left = end - edges[-1]
+        levels = _voice_levels(recording.read(edges[-1], min(edges[-1] + most, end), channel))
+        if not long and (pause := _long_pause(levels)):
             edges.append(edges[-1] + pause)
-        elif end - edges[-1] > LONGEST_UNCUT:
-            edges.append(edges[-1] + _quietest_moment(levels))
-        else:
+        elif left <= most:
             break
+        elif long:
+            # The last segment needs context too.
+            latest = min(most, left - LONG_SEGMENTS[0] / 2)
+            earliest = min(LONG_SEGMENTS[0], latest - LONG_SEGMENTS[0] / 2)
+            edges.append(edges[-1] + _quietest_moment(levels, earliest, latest))
+        else:
+            edges.append(edges[-1] + _quietest_moment(levels, *SHORT_SEGMENTS))
     return list(zip(edges, [*edges[1:], end], strict=True))
 
 
@@ -64,7 +75,7 @@ def halve(recording: Recording, span: Span, channel: int | None = None) -> list[
 def _long_pause(levels: np.ndarray) -> Seconds | None:
     """The quietest moment of the first long pause that leaves a turn on each side."""
     inside, depths = _pauses(levels, LONG_PAUSE_FRAMES, SHORTEST_TURN)
-    pauses = np.flatnonzero(depths[: round(LONGEST_SEGMENT / FRAME) + 1] > LONG_PAUSE_DECIBELS)
+    pauses = np.flatnonzero(depths[: round(SHORT_SEGMENTS[1] / FRAME) + 1] > LONG_PAUSE_DECIBELS)
     if not len(pauses):
         return None
     first = pauses[pauses - pauses[0] == np.arange(len(pauses))]
@@ -90,12 +101,12 @@ def _pauses(levels: np.ndarray, frames: int, clear: Seconds) -> tuple[np.ndarray
     return inside, depths
 
 
-def _quietest_moment(levels: np.ndarray) -> Seconds:
-    allowed = levels[round(SHORTEST_SEGMENT / FRAME) : round(LONGEST_SEGMENT / FRAME)]
+def _quietest_moment(levels: np.ndarray, earliest: Seconds, latest: Seconds) -> Seconds:
+    allowed = levels[round(earliest / FRAME) : round(latest / FRAME)]
     quiet = np.convolve(allowed, np.hanning(PAUSE_FRAMES + 2)[1:-1], "valid")
     # The last of equals, so that digital silence makes long segments.
     frame = len(quiet) - 1 - int(quiet[::-1].argmin())
-    return SHORTEST_SEGMENT + (frame + PAUSE_FRAMES / 2) * FRAME
+    return earliest + (frame + PAUSE_FRAMES / 2) * FRAME
 
 
 def _voice_levels(samples: np.ndarray) -> np.ndarray:
@@ -104,23 +115,6 @@ def _voice_levels(samples: np.ndarray) -> np.ndarray:
     frames = samples[: len(samples) // width * width].reshape(-1, width) * np.hanning(width)
     low, high = (round(hertz * FRAME) for hertz in VOICE_HERTZ)
     return 10 * np.log10((np.abs(np.fft.rfft(frames)[:, low:high]) ** 2).mean(1) + 1e-8)
-
-
-def is_silent(samples: np.ndarray) -> bool:
-    """Whether there is only silence or steady noise, in which Whisper would make up words."""
-    levels = _levels(samples, 0.05)
-    if len(levels) < 10:
-        return bool(np.abs(samples).max(initial=0) < 1e-4)
-    # The ends are left out because codecs fade them.
-    return bool(levels.max() - np.percentile(levels[1:-1], 10) < 3)
-
-
-def _levels(samples: np.ndarray, frame: Seconds) -> np.ndarray:
-    """Decibels by frame, without the rumble that says nothing of speech."""
-    width = round(frame * RATE)
-    changes = np.diff(samples.astype(np.float64))
-    frames = changes[: len(changes) // width * width].reshape(-1, width)
-    return 10 * np.log10((frames**2).mean(1) + 1e-10)
 
 
 def fits(words: Sequence[str], seconds: Seconds) -> bool:

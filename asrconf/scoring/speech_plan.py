@@ -11,6 +11,7 @@ import numpy as np
 
 from asrconf import text
 from asrconf.io.audio import Recording
+from asrconf.models import loudness
 from asrconf.models.base import Model
 from asrconf.parallel import parallel_map
 from asrconf.scoring import encode, hallucinations, segmenting
@@ -71,7 +72,8 @@ class SpeechPlan(Plan):
         ]
         self.span = recording.clamp(first.start, first.end)
         self._recording, self._channel = recording, recording.channel(first.channel)
-        spans = segmenting.cut(recording, *self.span, self._channel)
+        long = all(model.takes_long_segments for model in models)
+        spans = segmenting.cut(recording, *self.span, self._channel, long)
         seconds = self.span[1] - self.span[0]
         whole = len(spans) == 1 and all(segmenting.fits(words, seconds) for words in self.speech)
         self._scratch = None
@@ -201,7 +203,7 @@ class SpeechPlan(Plan):
 
 def _read(recording: Recording, span: Span, channel: int | None) -> np.ndarray | None:
     samples = recording.read(*span, channel)
-    return None if segmenting.is_silent(samples) else samples
+    return None if loudness.is_silent(samples) else samples
 
 
 def speech(words: Sequence[Word], language: str | None) -> list[str]:

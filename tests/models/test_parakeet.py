@@ -20,6 +20,7 @@ from asrconf.io.audio import RATE
 from asrconf.measures import FURTHER_MEASURES
 from asrconf.measures.pooling import pool
 from asrconf.models import store
+from asrconf.models.mel import mel_power
 from asrconf.models.parakeet import features, graph, runtime
 from asrconf.models.parakeet.onnx_writer import GraphWriter
 from asrconf.models.parakeet.transducer import best_path, join
@@ -48,7 +49,7 @@ def test_the_graph_equals_the_transformers_encoder(tiny, sample, family, length)
     )
     bins = ours.config["encoder_config"]["num_mel_bins"]
     mel, expected = (
-        features.normalise(features.log_mel(samples, bins)),
+        features.normalised_log(mel_power(samples, bins)),
         their_features(samples, bins),
     )
     np.testing.assert_allclose(mel, expected[0], atol=5e-3)
@@ -73,7 +74,7 @@ def test_int8_products_cannot_overflow_without_vnni(tmp_path):
         encoder = graph._Encoder(writer, {"hidden_size": 64, "num_attention_heads": 1}, {}, True)
         result = encoder._linear("features", np.ones((64, 64), "f"), np.zeros(64, "f"))
     writer.save(tmp_path / "a.onnx", "features", [1, 1, 8, 64], result)
-    assert runtime.Encoder(tmp_path / "a.onnx", False)(np.ones((8, 64), "f")) == pytest.approx(64)
+    assert runtime.Encoder(tmp_path / "a.onnx", "cpu")(np.ones((8, 64), "f")) == pytest.approx(64)
     assert 2 * 255 * graph.WEIGHT_LEVELS < 2**15
 
 

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from asrconf.io.audio import RATE, Recording
+from asrconf.models import loudness
 from asrconf.scoring import segmenting
 from asrconf.transcript import words_of
 
@@ -58,7 +59,7 @@ def test_speech_between_loud_hisses_is_no_pause(tmp_path):
     for start in (2.5, 4):
         noise[int(start * RATE) :][:2000] += 0.5 * np.hanning(2000) * np.sin(np.arange(2000) * 2.5)
     segments = segmenting.cut(Recording(write_audio(tmp_path / "a.wav", noise)), 0, 21)
-    assert segments[0][1] >= segmenting.SHORTEST_SEGMENT
+    assert segments[0][1] >= segmenting.SHORT_SEGMENTS[0]
 
 
 @given(st.floats(0, 5), st.floats(0.001, 60))
@@ -71,10 +72,10 @@ def test_pieces_cover_any_span(talk, start, seconds):
 
 def test_silence_and_steady_noise_but_not_quiet_or_noisy_speech(sample):
     noise = np.random.default_rng(0).normal(0, 1, len(sample.samples))
-    assert segmenting.is_silent(noise * 0)
-    assert segmenting.is_silent(noise * 1e-3)
-    assert not segmenting.is_silent(sample.samples * 1e-3)
-    assert not segmenting.is_silent(sample.samples + noise * sample.samples.std())
+    assert loudness.is_silent(noise * 0)
+    assert loudness.is_silent(noise * 1e-3)
+    assert not loudness.is_silent(sample.samples * 1e-3)
+    assert not loudness.is_silent(sample.samples + noise * sample.samples.std())
 
 
 def test_misheard_words_stay_in_their_piece():

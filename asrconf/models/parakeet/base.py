@@ -36,6 +36,7 @@ class Parakeet(Model[np.ndarray]):
         *("conviction", "same-letters", "same-sound", "frequency-lead"),
     )
     spells_names = True
+    takes_long_segments = True
     writes_verbatim = True
     proposes_corrections = True
     blank: int
