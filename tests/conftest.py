@@ -1,4 +1,5 @@
 import contextlib
+import io
 import logging
 import os
 import shutil
@@ -104,7 +105,8 @@ def run(monkeypatch, capsys, tmp_path, downloaded):
     monkeypatch.setattr(log, "handlers", [])
     monkeypatch.setattr(log, "propagate", True)
 
-    def call(*arguments):
+    def call(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
         monkeypatch.setattr(sys, "argv", ["asrconf", *map(str, arguments)])
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
@@ -131,8 +133,8 @@ def hears(tiny, sample, monkeypatch, tmp_path):
 def refused(run):
     """Runs a command that must fail with one line, and gives the line."""
 
-    def call(*arguments):
-        result = run(*arguments)
+    def call(*arguments, **streams):
+        result = run(*arguments, **streams)
         assert (result.status, result.out) == (1, "")
         (line,) = result.err.splitlines()
         return line

@@ -62,13 +62,6 @@ def choose_scorers(preset: str | None, scorers: Sequence[str]) -> Scorers:
     return tuple(dict.fromkeys(scorers)) or PRESETS[preset or "default"]
 
 
-def scorers_among(preset: str, present: Collection[str]) -> tuple[str, ...]:
-    """The scorers that a preset stands for in files that hold the scores of `present`."""
-    routes = PRESETS[preset]
-    groups = [routes.english, (routes.multilingual,), (routes.fallback,)]
-    return next((group for group in groups if set(group) <= set(present)), routes.english)
-
-
 def scorers_for_fitted(preset: str | None, fitted: Sequence[tuple[str, str]]) -> tuple[str, ...]:
     """The scorers that fitted measures need, given as each one's model and its checksum.
 

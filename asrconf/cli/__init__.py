@@ -16,39 +16,63 @@ from asrconf.cli import (
     cross_score,
     evaluate,
     flag,
+    help,
     matrix,
     prepare,
     stages,
     terminal,
     threshold,
     train,
+    transcribe,
     translation,
 )
 from asrconf.errors import InputError, first_line
+from asrconf.io import streams
 
 log = logging.getLogger("asrconf")
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="asrconf")
-def cli() -> None:
-    """Find the words of a speech transcript that are probably wrong.
+ABOUT = """Find the words of a speech transcript that are probably wrong.
 
-    Start with `asrconf demo`, then `asrconf flag talk.mp3 talk.txt`.
-    """
+Start with `asrconf demo`, and then try `asrconf flag talk.mp3 talk.txt`. Give --help after any
+command for its options. In place of a file, - means standard input or standard output.
+"""
+# Each command, with the arguments of the example in its help.
+COMMANDS = {
+    "Check transcripts": [
+        (flag.demo, "-o review.html"),
+        (flag.flag, "talk.mp3 talk.srt -o review.html"),
+        (flag.fix, "talk.mp3 talk.srt -o fixed.srt"),
+        (convert.convert, "talk.jsonl talk.docx"),
+        (compare.compare, "talk.mp3 azure.json whisper.srt"),
+        (translation.flag_translation, "letter.en letter.de"),
+    ],
+    "Corpora": [
+        (prepare.prepare, "commonvoice cv-corpus/en test -o test.jsonl"),
+        (transcribe.transcribe, "test.jsonl -o heard.jsonl"),
+        (evaluate.evaluate, "scored.jsonl reference.stm"),
+        (calibrate.calibrate, "scored.jsonl corrected/ -o mine.json"),
+        (threshold.threshold, "scored.jsonl other-engine.ctm"),
+    ],
+    "Research": [
+        (cross_score.cross_score, "data/test --model exp/a --model exp/b -o exp/matrix"),
+        (train.train, "train.jsonl --config recipes/conf/small.yaml -o exp/model"),
+        (stages.fit, "train.jsonl --scorer exp/model -o exp/fitted"),
+        (stages.score, "heard.jsonl --scorer exp/model -o scored.jsonl"),
+        (matrix.matrix, "exp/scored --reference test.jsonl -o exp/matrix"),
+    ],
+}
+cli = click.version_option(package_name="asrconf")(help.Group(ABOUT, COMMANDS))
 
 
-for command in (
-    *(flag.demo, flag.flag, flag.fix, compare.compare, convert.convert),
-    *(evaluate.evaluate, calibrate.calibrate),
-    *(translation.flag_translation, threshold.threshold),
-    *(prepare.prepare, train.train, *stages.COMMANDS, matrix.matrix, cross_score.cross_score),
-):
-    cli.add_command(command)
+def _name_streams(record: logging.LogRecord) -> bool:
+    record.msg, record.args = streams.without_folders(record.getMessage()), None
+    return True
 
 
 def main() -> None:
     log.handlers[:] = [terminal.Warnings()]
+    log.handlers[0].addFilter(_name_streams)
     log.setLevel(logging.INFO)
     log.propagate = False
     # Torch and transcripts are millions of objects with few cycles; searching them takes seconds.

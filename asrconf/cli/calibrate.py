@@ -5,37 +5,37 @@ from pathlib import Path
 
 import click
 
-from asrconf.calibration.presets import choose_scorers, scorers_among
 from asrconf.cli import options
 from asrconf.errors import InputError, some
 from asrconf.evaluation.labels import LabelRule
 from asrconf.evaluation.references import is_review, read_labelled, read_review
-from asrconf.io.files import check_outputs
+from asrconf.io.files import STANDARD, check_outputs
 from asrconf.transcript import scorers_of
 
 log = logging.getLogger(__name__)
 
 
 @click.command(short_help="Fit a calibrator on your own data or scorers.")
-@click.argument("files", nargs=-1, required=True, type=options.PATH, metavar="SCORED... REFERENCE")
+@click.argument("files", nargs=-1, required=True, type=options.INPUT, metavar="SCORED... REFERENCE")
 @options.output
-@options.preset
 @options.scorers
 @options.lenient
 @options.ignore_digits
 @click.option(
-    "--by-person",
+    "--person-file",
     "by_people",
     type=options.PATH,
     multiple=True,
     metavar="FILE",
-    help="One of SCORED that a person wrote, to fit the prior for flag --by-person. Repeatable.",
+    help="One of the SCORED files, if a person wrote its words. The calibrator learns from "
+    "these what flag --by-person should expect. May be repeated.",
 )
-@click.option("--note", metavar="TEXT", help="What the data is; kept in the calibrator.")
+@click.option(
+    "--note", metavar="TEXT", help="A description of the data, to keep in the calibrator."
+)
 def calibrate(
     files: tuple[Path, ...],
     output: Path,
-    preset: str | None,
     scorers: tuple[str, ...],
     lenient: bool,
     ignore_digits: bool,
@@ -44,8 +44,8 @@ def calibrate(
 ) -> None:
     """Fit a calibrator on SCORED files, from `flag -o` or `score`, and their REFERENCE.
 
-    Files that the review page exported need no reference. It is fitted for all the scorers in
-    the files, unless --preset or --scorer picks some. No model is loaded.
+    Files that the review page exported need no reference. The calibrator uses all the scorers in
+    the files, unless --scorer picks some of them. No model is loaded.
     """
     from asrconf.calibration import fit, networks  # scikit-learn is slow to import
 
@@ -62,14 +62,13 @@ def calibrate(
     else:
         data = [read_review(reference, path, rule) for path in scored]
     if strays := [path for path in by_people if path not in scored]:
-        raise InputError(f"{strays[0]}: is named by --by-person, but is none of the scored files")
+        raise InputError(f"{strays[0]}: is named by --person-file, but is none of the scored files")
     for path, labelled in zip(scored, data, strict=True):
         labelled.by_person = path in by_people
         if labelled.no_reference:
             log.warning("%s: no reference for %s", path, some(labelled.no_reference))
-    choose_scorers(preset, scorers)  # refuses both at once
     present = scorers_of(utterance for each in data for utterance in each.utterances)
-    names = scorers_among(preset, present) if preset else [*dict.fromkeys(scorers)] or present
+    names = [*dict.fromkeys(scorers)] or present
     if not names:
         raise InputError(f"{scored[0]}: holds no scores; make it with asrconf flag -o")
     verdicts = [v for labelled in data for row in labelled.wrong for v in row if v is not None]
@@ -87,4 +86,5 @@ def calibrate(
         "wrong": wrong,
     }
     fit.fit_calibrator(data, names, fitted_on).save(output)
-    click.echo(f"Fitted on {len(verdicts):,} words, {wrong:,} of them wrong: {output}")
+    line = f"Fitted on {len(verdicts):,} words, {wrong:,} of them wrong: {output}"
+    click.echo(line, err=output == STANDARD)

@@ -12,7 +12,8 @@ from asrconf.calibration.recordings import Conventions
 from asrconf.calibration.wer import Tally, summary_record
 from asrconf.cli import options, result_options, terminal
 from asrconf.errors import InputError
-from asrconf.io.files import write_whole
+from asrconf.io import streams
+from asrconf.io.files import STANDARD, write_whole
 from asrconf.io.formats import clock
 from asrconf.io.reading import ReadOptions
 from asrconf.pipeline import warnings
@@ -23,9 +24,10 @@ from asrconf.runner.job import Job
 from asrconf.runner.run import Runner
 
 
-@click.command(short_help="Rank transcripts of the same audio.")
-@click.argument("source", metavar="AUDIO", type=options.PATH)
-@click.argument("transcripts", metavar="A B ...", type=options.PATH, nargs=-1, required=True)
+@click.command(short_help="Rank several transcripts of the same audio.")
+@click.argument("source", metavar="AUDIO", type=options.INPUT)
+@click.argument("transcripts", metavar="A B ...", type=options.INPUT, nargs=-1, required=True)
+@options.as_json
 @result_options.summary
 @result_options.glossary
 @result_options.verbatim
@@ -38,6 +40,7 @@ from asrconf.runner.run import Runner
 def compare(
     source: Path,
     transcripts: tuple[Path, ...],
+    as_json: bool,
     summary: Path | None,
     glossary: Path | None,
     verbatim: bool,
@@ -50,12 +53,12 @@ def compare(
 ) -> None:
     """Show where transcripts differ, and rank them by their estimated WER.
 
-    AUDIO is a recording or a corpus, and each transcript a file or a folder, as for flag. Each
-    difference is shown with the probability that its least sure word is right.
+    AUDIO is a recording or a corpus. Each transcript is a file or a folder, as for flag. Each
+    difference is shown with the probability that its least likely word is right.
     """
     if len(set(transcripts)) < max(len(transcripts), 2):
         raise InputError("give two or more different transcripts after the audio")
-    delivery = Delivery(summary=summary)
+    delivery = Delivery(summary=summary, as_json=as_json)
     delivery.check([calibrator, glossary])
     conventions = Conventions(Glossary.read(glossary) if glossary else None, verbatim)
     models, fitted = presets.choose(preset, scorers, calibrator)
@@ -73,18 +76,20 @@ def compare(
     job = Job(models, device, allow_commands=allow_commands, language=language)
     with Runner(job) as runner, terminal.progress("Scoring") as progress:
         scored, inputs = score_versions(request, runner, fitted, progress)
-    versions = dict(zip(map(str, transcripts), scored, strict=True))
+    names = [streams.without_folders(str(path)) for path in transcripts]
+    versions = dict(zip(names, scored, strict=True))
     tallies = {name: Tally.of(utterances) for name, utterances in versions.items()}
     ranked = sorted(versions, key=lambda name: tallies[name].wer or 0.0)
     for name in ranked:
         warnings.warn_of_words(list(versions[name]), name)
         warnings.warn_of_flattery(versions[name], Path(name).name)
-    if summary:
+    for path in filter(None, [summary, STANDARD if as_json else None]):
         records = [{"transcript": name} | summary_record(versions[name]) for name in ranked]
-        write_whole(summary, [json.dumps({"version": 1, "ranking": records}, indent=1), "\n"])
-    for difference in differences([versions[name] for name in ranked]):
-        _show_difference(difference, ranked, inputs.is_corpus)
-    _show_ranking({name: tallies[name] for name in ranked})
+        write_whole(path, [json.dumps({"version": 1, "ranking": records}, indent=1), "\n"])
+    if not delivery.prints:
+        for difference in differences([versions[name] for name in ranked]):
+            _show_difference(difference, ranked, inputs.is_corpus)
+        _show_ranking({name: tallies[name] for name in ranked})
     terminal.exit_if_failed(len(inputs.errors), len(scored[0]))
 
 

@@ -20,32 +20,34 @@ log = logging.getLogger(__name__)
 
 
 @click.command(short_help="Convert a transcript to another format.")
-@click.argument("source", metavar="IN", type=options.PATH)
+@click.argument("source", metavar="IN", type=options.INPUT)
 @click.argument("output", metavar="OUT", type=options.PATH)
-@click.option("--audio", type=options.PATH, metavar="FILE", help="The recording that IN is of.")
+@click.option(
+    "--audio", type=options.PATH, metavar="FILE", help="The recording that IN transcribes."
+)
 @click.option("--undo", is_flag=True, help="Take back the changes that fix made.")
 @result_options.add
 @file_options.add
 def convert(source: Path, output: Path, audio: Path | None, undo: bool, **given: Any) -> None:
-    """Convert a transcript. IN's format is told by its content, and OUT's by its name.
+    """Convert a transcript. The format of IN is detected, and the name of OUT picks its format:
 
     \b
     .jsonl            the native file      .srt .vtt        subtitles
     .json             as Whisper's         .ctm .stm .trn   for sclite
-    .html             the review page      .csv .tsv        a row a word
+    .html             the review page      .csv .tsv        one row for each word
     .txt              plain text           .labels.txt      for Audacity
     .docx             flags highlighted    .TextGrid        for Praat
     .manifest.json    for NeMo             no suffix        a Kaldi folder
     .ass .ttml .sbv   more subtitles       .lrc             lyrics
 
-    --to lhotse and --to huggingface write those manifests to a .jsonl file, and --to csv-listing
-    or tsv-listing a row an utterance.
+    --to lhotse and --to huggingface write those manifests to a .jsonl file. --to csv-listing and
+    --to tsv-listing write one row for each utterance.
 
-    Flags stay as they are, unless --threshold or --budget sets them anew. --calibrator,
-    --glossary, --verbatim and --by-person judge a native file's stored scores again.
-    No model is loaded.
+    Flags stay as they are, unless --threshold or --budget sets them anew. With --calibrator,
+    --glossary, --verbatim or --by-person, the scores in a native file are judged again. No model
+    is loaded.
     """
-    settings = Settings([output], given)
+    settings = Settings([output], given, mark=not undo)
     reading, delivery = Reading(settings.reading), settings.delivery
     utterances = reading.corpus(source)
     if not any(each.words is not None or each.audio or each.source for each in utterances):

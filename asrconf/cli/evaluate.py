@@ -27,19 +27,18 @@ UNMATCHED = {
 log = logging.getLogger(__name__)
 
 
-@click.command(short_help="Judge confidences against a reference.")
-@click.argument("scored", type=options.PATH)
-@click.argument("reference", type=options.PATH)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the table.")
-@click.option("--score", "scores", multiple=True, metavar="NAME", help="Also judge this score.")
-@click.option(
-    "--calibrator", type=options.PATH, metavar="FILE", help="Apply it to the stored scores first."
-)
+@click.command(short_help="Measure the confidences against a reference.")
+@click.argument("scored", type=options.INPUT)
+@click.argument("reference", type=options.INPUT)
+@options.as_json
+@click.option("--score", "scores", multiple=True, metavar="NAME", help="Also judge this raw score.")
+@options.calibrator
 @click.option(
     "--level",
     type=click.Choice([name.split()[0] for name in LEVELS]),
     default="target",
-    help="Of a translation: its sentences, source words or target words (the default).",
+    show_default=True,
+    help="For a translation, judge its sentences, its source words or its target words.",
 )
 @options.lenient
 @options.ignore_digits
@@ -55,7 +54,8 @@ def evaluate(
 ) -> None:
     """Judge the confidences in SCORED against REFERENCE, with 95% intervals.
 
-    REFERENCE is a transcript in any format, or a Kaldi folder or its text file. No model is loaded.
+    SCORED is a file from `flag -o`, or any transcript with confidences. REFERENCE is a transcript
+    in any format, a Kaldi folder or its text file. No model is loaded.
     """
     labelled = read_labelled(scored, reference, LabelRule(lenient, ignore_digits))
     if calibrator:

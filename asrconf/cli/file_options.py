@@ -23,7 +23,7 @@ _OPTIONS = [
         "--format",
         type=click.Choice(list(formats.READERS), case_sensitive=False),
         metavar="NAME",
-        help="The transcript's format, such as text, srt or ctm. Default: tell it by content.",
+        help="The transcript's format, such as text, srt or ctm. Default: detect it.",
     ),
     click.option(
         "--encoding",
@@ -36,22 +36,28 @@ _OPTIONS = [
         "track",
         type=click.IntRange(1, 999),
         metavar="N",
-        help="Of a file's audio tracks, take the Nth. Default: the one that a player takes.",
+        help="Use the file's Nth audio track. Default: the one that a player would use.",
     ),
     click.option(
-        "--channel", metavar="NAME", help="The channel that the words are on: A, B, 1, 2."
+        "--channel", metavar="NAME", help="The audio channel that the words are on, such as A or 2."
     ),
     click.option(
         "--to",
         type=click.Choice(outputs.FORMATS, case_sensitive=False),
         metavar="NAME",
-        help="The output's format, where its name does not tell: lhotse, huggingface, nemo...",
+        help="The format of - or of a file whose name does not tell, such as srt or lhotse.",
+    ),
+    click.option(
+        "--mark/--no-mark",
+        default=None,
+        help="Whether subtitles and documents show the flags. Default: they do, except after fix "
+        "and --undo.",
     ),
 ]
 
 
 def add(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command `to`, and the fields of `ReadOptions` as keywords."""
+    """Give a command `to`, `mark`, and the fields of `ReadOptions` as keywords."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

@@ -1,7 +1,9 @@
 """`asrconf flag`, `asrconf fix` and `asrconf demo`."""
 
+import contextlib
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,8 @@ from asrconf.cli import file_options, options, result_options, terminal
 from asrconf.cli.result_options import Settings
 from asrconf.errors import InputError
 from asrconf.io import formats
-from asrconf.pipeline import fixing, outputs, stored
+from asrconf.io.files import STANDARD
+from asrconf.pipeline import api, fixing, outputs, stored
 from asrconf.pipeline.speech import Request, flag_speech
 from asrconf.pipeline.warnings import NEEDS_CALIBRATOR, warn_of_flattery
 from asrconf.runner.job import Job
@@ -27,18 +30,26 @@ SAMPLE = Path(__file__).parents[1] / "sample"
 log = logging.getLogger(__name__)
 
 _OPTIONS: list[Callable[..., Any]] = [
-    click.argument("source", metavar="INPUT", type=options.PATH),
-    click.argument("transcript", type=options.PATH, required=False),
+    click.argument("source", metavar="INPUT", type=options.INPUT),
+    click.argument("transcript", type=options.INPUT, required=False),
     click.option(
         "--also",
-        type=options.PATH,
+        type=options.INPUT,
         multiple=True,
         metavar="FILE",
-        help="Another engine's transcript of the same audio, as evidence. May be repeated.",
+        help="Another transcript of the same audio, to use as evidence. May be repeated.",
     ),
-    *(options.preset, options.scorers, options.language, result_options.add),
+    *(options.preset, options.scorers, options.language, options.as_json, result_options.add),
     *(options.device, options.float32, options.shard, options.cluster, file_options.add),
 ]
+
+
+@dataclass(frozen=True)
+class _Flagged:
+    utterances: Iterable[Utterance]
+    name: str  # of the transcript
+    is_corpus: bool
+    failed: int = 0  # items of a corpus
 
 
 def _speech_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -47,70 +58,57 @@ def _speech_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@click.command(short_help="Mark the words worth checking.")
-@options.outputs(".html to review it, .jsonl for all of it, or a format of convert")
+@click.command(short_help="Mark the words of a transcript that are probably wrong.")
+@options.outputs(
+    "Also write the result: .html to review it, .jsonl to keep all of it, or any format that "
+    "convert writes."
+)
 @_speech_options
 def flag(paths: tuple[Path, ...], **given: Any) -> None:
-    """Mark the words worth checking, each with the probability that it is right.
+    """Mark the words that are probably wrong, each with the probability that it is right.
 
     INPUT is a recording, a folder of recordings, a Kaldi folder or a manifest. TRANSCRIPT is text,
-    subtitles or an engine's own file. Audio that has no transcript is transcribed first. Unless
-    told otherwise, it flags the words that are less than 40% likely to be right.
+    subtitles or an engine's own file. Audio that has no transcript is transcribed first. By
+    default, a word is flagged if it is less than 40% likely to be right.
     """
-    _score_and_deliver(Settings(paths, given), given, None)
+    settings = Settings(paths, given)
+    with _score(settings, given) as flagged:
+        _deliver(flagged.utterances, flagged, settings)
+    _exit(flagged.utterances, flagged, settings)
 
 
 @click.command(short_help="Make the corrections that are very likely right.")
-@click.option(
-    "-o",
-    "--output",
-    "paths",
-    type=options.PATH,
-    multiple=True,
-    required=True,
-    metavar="FILE",
-    help="The corrected transcript, in any format of convert. May be repeated.",
-)
+@options.outputs("The corrected transcript, in any format that convert writes.", required=True)
 @click.option(
     "--min-probability",
     type=options.Share(),
     default=fixing.LEAST_PROBABILITY,
     show_default=True,
     metavar="P",
-    help="Make only corrections that are at least this likely to be right.",
+    help="Make only the corrections that are at least this likely to be right.",
 )
 @_speech_options
 def fix(paths: tuple[Path, ...], min_probability: float, **given: Any) -> None:
-    """Make the corrections that are very likely right, and flag what is left.
+    """Make the corrections that are very likely right, and show what is left to check.
 
-    It takes what flag takes, or a native file that flag wrote, which needs no model. Each change
-    is recorded in a .jsonl or .html output, or else beside the first one, in NAME.changes.jsonl.
-    convert --undo takes the changes back.
+    It takes the same inputs as flag. It also takes a .jsonl file that flag wrote, and then needs
+    no model. The corrected file has no marks in it, unless you give --mark.
+
+    A .jsonl or .html output records each change. Without one, the changes are recorded beside the
+    first output, in NAME.changes.jsonl. convert --undo takes them back.
     """
     check_share("probability", min_probability)
-    source, first = given["source"], paths[0].absolute()
-    kinds = {format for _, format in outputs.formats_of(paths, given["to"])}
-    is_recorded = kinds & {"native", "html"} or (first.exists() and first.is_char_device())
-    changes = None if is_recorded else first.with_name(f"{first.name}.changes.jsonl")
-    settings = Settings(paths, given, changes)
+    settings = Settings(paths, given, _changes_file(paths, given["to"]), mark=False)
     asks_models = any(given[name] for name in ("transcript", "also", "preset", "scorers"))
-    if asks_models or not stored.is_scored(source):
-        _score_and_deliver(settings, given, min_probability)
-        return
-    utterances = formats.read(source)
-    settings.delivery.check([source, *(each.audio for each in utterances)])
-    arguments = (settings.calibrator, settings.rule, settings.conventions)
-    judged = stored.rejudge(utterances, source, *arguments, needs_probabilities=True)
-    fixing.check_judged(judged, source)
-    fixed = list(fixing.fix_all(judged, min_probability))
-    _deliver(fixed, settings, str(source), by_id=len({*map(recording_key, fixed)}) > 1)
-    settings.exit_if_above(fixed)
+    is_scored = not asks_models and stored.is_scored(given["source"])
+    with _load(settings, given) if is_scored else _score(settings, given, to_fix=True) as flagged:
+        fixed = Spool(api.fix_flagged(flagged.utterances, flagged.name, min_probability))
+        _deliver(fixed, flagged, settings)
+    _exit(fixed, flagged, settings)
 
 
 @click.command()
-@click.option(
-    "-o", "--output", "paths", type=options.PATH, multiple=True, metavar="FILE", help="As for flag."
-)
+@options.outputs("Also write the result, as flag does.")
 @click.pass_context
 def demo(context: click.Context, paths: tuple[Path, ...]) -> None:
     """Flag the mistakes in a short built-in sample."""
@@ -120,13 +118,32 @@ def demo(context: click.Context, paths: tuple[Path, ...]) -> None:
     )
 
 
-def _score_and_deliver(settings: Settings, given: dict[str, Any], least: float | None) -> None:
-    """Flag the input. With a `least` probability, also make the corrections that reach it."""
+def _changes_file(paths: tuple[Path, ...], to: str | None) -> Path | None:
+    """Where to record the changes, unless an output records them or no output is a file."""
+    if {"native", "html"} & {format for _, format in outputs.formats_of(paths, to)}:
+        return None
+    files = (path.absolute() for path in paths if path != STANDARD and not path.is_char_device())
+    return next((path.with_name(f"{path.name}.changes.jsonl") for path in files), None)
+
+
+@contextlib.contextmanager
+def _load(settings: Settings, given: dict[str, Any]) -> Iterator[_Flagged]:
+    """Flag a scored file with no model."""
+    utterances = formats.read(source := given["source"])
+    settings.delivery.check([source, *(each.audio for each in utterances)])
+    arguments = (settings.calibrator, settings.rule, settings.conventions)
+    judged = stored.rejudge(utterances, source, *arguments, needs_probabilities=True)
+    yield _Flagged(judged, source.name, len({*map(recording_key, judged)}) > 1)
+
+
+@contextlib.contextmanager
+def _score(settings: Settings, given: dict[str, Any], to_fix: bool = False) -> Iterator[_Flagged]:
+    """Flag the input with the models. A corpus can be resumed until the block has ended."""
     delivery, language = settings.delivery, given["language"]
     names, fitted = presets.choose(given["preset"], given["scorers"], settings.calibrator)
     if delivery.needs_wer and not fitted:
         raise InputError(NEEDS_CALIBRATOR)
-    if least is not None and not (fitted and fitted.refinements):
+    if to_fix and not (fitted and fitted.refinements):
         raise InputError(f"these scorers or this calibrator {fixing.NO_CORRECTIONS}")
     job = Job(
         names,
@@ -150,22 +167,25 @@ def _score_and_deliver(settings: Settings, given: dict[str, Any], least: float |
     with Runner(job, given["cluster"]) as runner:
         with terminal.progress("Scoring") as progress:
             flagged, inputs = flag_speech(request, runner, fitted, progress)
-        if least is not None:
-            flagged = Spool(fixing.fix_all(flagged, least))
-        if flagged or not inputs.errors:
-            name = (given["transcript"] or given["source"]).name
-            _deliver(flagged, settings, name, by_id=inputs.is_corpus)
-    settings.exit_if_above(flagged)
-    terminal.exit_if_failed(len(inputs.errors), len(flagged))
+        if inputs.errors and not flagged:
+            terminal.exit_if_failed(len(inputs.errors), 0)
+        name = (given["transcript"] or given["source"]).name
+        yield _Flagged(flagged, name, inputs.is_corpus, len(inputs.errors))
 
 
-def _deliver(utterances: Iterable[Utterance], settings: Settings, name: str, by_id: bool) -> None:
+def _deliver(utterances: Iterable[Utterance], flagged: _Flagged, settings: Settings) -> None:
     if settings.delivery.needs_wer:
-        warn_of_flattery(utterances, name)
+        warn_of_flattery(utterances, flagged.name)
     # Each is tried whatever happens to the other: a closed pipe, say, or a full disk.
     try:
-        terminal.show_transcript(utterances, by_id)
+        if not settings.delivery.prints:
+            terminal.show_transcript(utterances, flagged.is_corpus)
     finally:
         settings.delivery.write(utterances)
     if changes := settings.delivery.changes:
         log.info("The changes are recorded in %s", changes.name)
+
+
+def _exit(utterances: Iterable[Utterance], flagged: _Flagged, settings: Settings) -> None:
+    settings.exit_if_above(utterances)
+    terminal.exit_if_failed(flagged.failed, done=1)

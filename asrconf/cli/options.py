@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +8,27 @@ import click
 
 from asrconf import models
 from asrconf.calibration.presets import PRESETS
+from asrconf.errors import InputError
+from asrconf.io import streams
+from asrconf.io.files import STANDARD
 
 # Readers check that files exist, so that every complaint has one form.
 PATH = click.Path(path_type=Path)
+
+
+class Input(click.Path):
+    """A file or a folder to read, or - for standard input."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value) != str(STANDARD) or ctx is None:
+            return super().convert(value, param, ctx)
+        if ctx.meta.get("stdin"):
+            raise InputError("only one input can be -, which is standard input")
+        ctx.meta["stdin"] = ctx.with_resource(streams.folder()) / "stdin"
+        return streams.save(sys.stdin.buffer, ctx.meta["stdin"])
+
+
+INPUT = Input(path_type=Path)
 
 
 class Share(click.ParamType):
@@ -45,44 +64,68 @@ def _known_device(context: click.Context, option: click.Parameter, name: str) ->
     return name
 
 
-def outputs(formats: str) -> Any:
-    meaning = f"Also write the result: {formats}."
+def outputs(meaning: str, required: bool = False) -> Any:
     return click.option(
-        "-o", "--output", "paths", type=PATH, multiple=True, metavar="FILE", help=meaning
+        "-o",
+        "--output",
+        "paths",
+        type=PATH,
+        multiple=True,
+        required=required,
+        metavar="FILE",
+        help=f"{meaning} May be repeated.",
     )
 
 
+output = click.option(
+    "-o", "--output", type=PATH, required=True, metavar="FILE", help="The file to write."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 threshold = click.option(
-    "--threshold", type=Share(), metavar="P", help="Flag words less likely than this to be right."
+    "--threshold",
+    type=Share(),
+    metavar="P",
+    help="Flag the words whose probability of being right is below P, such as 0.8 or 80%.",
 )
 budget = click.option(
-    "--budget", type=Share(), metavar="10%", help="Flag this share of the words instead."
+    "--budget",
+    type=Share(),
+    metavar="SHARE",
+    help="Flag this share of the words, such as 10%, starting with the least likely.",
 )
 min_confidence = click.option(
     "--min-confidence",
     type=Share(),
     metavar="P",
-    help="Write only the utterances with no word below P and no gap.",
+    help="Keep only the utterances that have no gap and no word below P.",
 )
 shard = click.option(
-    "--shard", type=Shard(), default="1/1", metavar="I/N", help="Take every Nth part from the Ith."
+    "--shard",
+    type=Shard(),
+    default="1/1",
+    metavar="I/N",
+    help="Split the corpus into N shards and process shard I, as in 3/10.",
 )
 cluster = click.option(
-    "--cluster", metavar="ADDRESS", help="Run the models on this Dask scheduler's workers."
+    "--cluster", metavar="ADDRESS", help="Run the models on the workers of this Dask scheduler."
 )
 preset = click.option(
     "--preset",
     type=click.Choice(list(PRESETS)),
-    help="default is Parakeet CTC, and best adds Parakeet TDT.",
+    help="Which models score the words. best adds a second model, and is slower.",
 )
 scorers = click.option(
     "--scorer",
     "scorers",
     multiple=True,
     metavar="MODEL",
-    help="A Hugging Face name or a folder, in place of a preset. May be repeated.",
+    help="A model that scores the words, as a Hugging Face name or a folder. May be repeated.",
 )
-language = click.option("--language", metavar="CODE", help="Such as en or de. Default: detect it.")
+language = click.option(
+    "--language",
+    metavar="CODE",
+    help="The language of the words, such as en or de. Default: detect it.",
+)
 device = click.option(
     "--device",
     default="auto",
@@ -91,28 +134,34 @@ device = click.option(
     help="Where the models run: cpu, cuda, or one GPU as in cuda:1. Default: a GPU if one works.",
 )
 float32 = click.option(
-    "--float32", is_flag=True, help="Keep the models' full precision, which is slower on a CPU."
+    "--float32", is_flag=True, help="Run the models in full precision, which is slower on a CPU."
 )
 cache = click.option(
-    "--cache", type=PATH, metavar="DIR", help="Keep encoder states here, and reuse them."
+    "--cache", type=PATH, metavar="DIR", help="Keep encoder states in this folder, and reuse them."
 )
 allow_commands = click.option(
-    "--allow-commands", is_flag=True, help="Run the shell commands in a listing that you trust."
+    "--allow-commands",
+    is_flag=True,
+    help="Run the shell commands that a wav.scp or a manifest holds. Do so only if you trust it.",
 )
-output = click.option("-o", "--output", type=PATH, required=True, metavar="FILE")
 lenient = click.option(
     "--lenient",
     is_flag=True,
-    help="Judge no fillers, and take British and informal spellings and other splits as right.",
+    help="Ignore fillers. Accept British and informal spellings, and words split differently.",
 )
-ignore_digits = click.option("--ignore-digits", is_flag=True, help="Judge no words with digits.")
-calibrator = click.option("--calibrator", type=PATH, metavar="FILE", help="From asrconf calibrate.")
+ignore_digits = click.option("--ignore-digits", is_flag=True, help="Ignore words with digits.")
+calibrator = click.option(
+    "--calibrator",
+    type=PATH,
+    metavar="FILE",
+    help="Turn scores into probabilities with this file from asrconf calibrate.",
+)
 fitted = click.option(
     "--fitted",
     type=PATH,
     multiple=True,
     metavar="DIR",
-    help="Learned measures for one of the scorers, from asrconf fit. May be repeated.",
+    help="Add the learned measures that asrconf fit wrote to this folder. May be repeated.",
 )
 alignments = click.option(
     "--alignment",
@@ -120,7 +169,8 @@ alignments = click.option(
     type=PATH,
     multiple=True,
     metavar="FILE",
-    help="Links from source to translated words, a line a sentence: 0-0 2-1. May be repeated.",
+    help="Links from source words to translated words, such as 0-0 2-1, with one line for each "
+    "sentence. May be repeated.",
 )
 reverse_alignments = click.option(
     "--reverse-alignment",
@@ -128,5 +178,5 @@ reverse_alignments = click.option(
     type=PATH,
     multiple=True,
     metavar="FILE",
-    help="The same, with the translated word first in each pair.",
+    help="Like --alignment, but each pair has the translated word first.",
 )

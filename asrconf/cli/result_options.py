@@ -19,19 +19,24 @@ from asrconf.transcript import Utterance
 TOO_MANY_ERRORS = 4
 
 glossary = click.option(
-    "--glossary", type=options.PATH, metavar="FILE", help="Names and terms, one a line."
+    "--glossary",
+    type=options.INPUT,
+    metavar="FILE",
+    help="A file of names and terms to expect, one on each line.",
 )
 verbatim = click.option(
-    "--verbatim", is_flag=True, help="Report left-out fillers, repeats and false starts as gaps."
+    "--verbatim",
+    is_flag=True,
+    help="Also report fillers, repeats and false starts that were left out.",
 )
 by_person = click.option(
-    "--by-person", is_flag=True, help="A person wrote it, so expect few errors if few are blatant."
+    "--by-person", is_flag=True, help="The transcript was written or checked by a person."
 )
 summary = click.option(
     "--summary",
     type=options.PATH,
     metavar="FILE",
-    help="Write counts and the estimated WER as JSON.",
+    help="Write the counts and the estimated word error rate (WER) to this JSON file.",
 )
 _OPTIONS = [
     options.threshold,
@@ -43,21 +48,27 @@ _OPTIONS = [
     click.option(
         "--fail-above",
         type=options.Share(),
-        metavar="5%",
-        help=f"Exit with status {TOO_MANY_ERRORS} if the estimated WER is above this.",
+        metavar="WER",
+        help=f"Exit with status {TOO_MANY_ERRORS} if the estimated WER is above this, such as 5%.",
     ),
     click.option(
         "--target-wer",
         type=options.Share(),
-        metavar="2%",
-        help="Write the most audio whose estimated WER is under this.",
+        metavar="WER",
+        help="Keep as much audio as possible with an estimated WER below this, such as 2%.",
     ),
     options.min_confidence,
     click.option(
-        "--rejects", type=options.PATH, metavar="FILE", help="Write the rest here, with reasons."
+        "--rejects",
+        type=options.PATH,
+        metavar="FILE",
+        help="Write the utterances that were not kept to this file, each with its reason.",
     ),
     click.option(
-        "--plot", type=options.PATH, metavar="FILE", help="Plot the hours kept against their WER."
+        "--plot",
+        type=options.PATH,
+        metavar="FILE",
+        help="Plot how many hours each target WER would keep, as PNG, SVG or PDF.",
     ),
     options.calibrator,
     options.allow_commands,
@@ -75,7 +86,11 @@ class Settings:
     """The shared options as records. Making it refuses bad ones before any work is done."""
 
     def __init__(
-        self, paths: Sequence[Path], given: dict[str, Any], changes: Path | None = None
+        self,
+        paths: Sequence[Path],
+        given: dict[str, Any],
+        changes: Path | None = None,
+        mark: bool = True,
     ) -> None:
         def take(*names: str) -> dict[str, Any]:
             return {name: given[name] for name in names}
@@ -86,6 +101,8 @@ class Settings:
         self.delivery = Delivery(
             paths,
             changes=changes,
+            mark=mark if given["mark"] is None else given["mark"],
+            as_json=given.get("as_json", False),
             **take("to", "min_confidence", "target_wer", "rejects", "plot"),
             **take("summary", "fail_above", "allow_commands"),
         )

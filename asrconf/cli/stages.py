@@ -1,4 +1,4 @@
-"""The stages that run models over a listing. They meet in the native file."""
+"""`asrconf fit` and `asrconf score`, and what stages that run models over a listing share."""
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,10 +10,11 @@ import click
 from asrconf.calibration.presets import choose_scorers, scorers_for_fitted
 from asrconf.cli import options, terminal
 from asrconf.errors import InputError, extra
-from asrconf.io import bitext, formats
+from asrconf.io import bitext
 from asrconf.io.files import check_outputs
 from asrconf.io.inputs import read_corpus
 from asrconf.io.reading import Reading
+from asrconf.pipeline import outputs as writing
 from asrconf.runner.job import Item, Job, Outcome
 from asrconf.runner.journal import journal_beside
 from asrconf.runner.run import Runner
@@ -21,47 +22,6 @@ from asrconf.runner.spool import Spool
 from asrconf.transcript import Utterance, source_side
 
 log = logging.getLogger(__name__)
-
-
-@click.command()
-@click.argument("source", metavar="INPUT", type=options.PATH)
-@options.output
-@click.option("--model", "name", default="openai/whisper-base", show_default=True, metavar="MODEL")
-@click.option("--full-window", is_flag=True, help="Pad Whisper's input to 30 s, as others do.")
-@click.option(
-    "--ctc-weight",
-    type=click.FloatRange(0, 1),
-    help="For ESPnet's joint search; 0 is the attention decoder alone. Default: as in training.",
-)
-@options.cache
-@options.device
-@options.float32
-@options.shard
-@options.cluster
-@options.allow_commands
-def transcribe(
-    source: Path,
-    output: Path,
-    name: str,
-    full_window: bool,
-    ctc_weight: float | None,
-    cache: Path | None,
-    device: str,
-    float32: bool,
-    shard: slice,
-    cluster: str | None,
-    allow_commands: bool,
-) -> None:
-    """Transcribe or translate a listing, with the model's own confidence."""
-    items = [[utterance] for utterance in _read([source], [output])[0][shard]]
-    job = Job((name,), device, float32, cache, allow_commands)
-    job = replace(job, transcribe=True, full_window=full_window, ctc_weight=ctc_weight)
-    with Runner(job, cluster) as runner:
-        with terminal.progress("Transcribing") as progress:
-            outcomes = runner.run(items, progress, journal_beside([output]))
-            done = Spool(hypotheses[0] for _, hypotheses in _good(items, outcomes))
-        formats.write(output, done)
-    terminal.exit_if_failed(len(items) - len(done), len(done))
 
 
 @click.command(short_help="Fit the autoencoders and indexes on a model's states.")
@@ -130,7 +90,7 @@ def fit(
 
 
 @click.command()
-@click.argument("sources", metavar="INPUT...", type=options.PATH, nargs=-1, required=True)
+@click.argument("sources", metavar="INPUT...", type=options.INPUT, nargs=-1, required=True)
 @click.option(
     "-o",
     "--output",
@@ -178,7 +138,7 @@ def score(
     job = Job(names, device, float32, cache, allow_commands)
     clips: dict[tuple[object, ...], dict[int, Utterance]] = {}
     check_outputs(outputs, [*alignments, *reverse_alignments])
-    for number, utterances in enumerate(_read(sources, outputs)):
+    for number, utterances in enumerate(read_listings(sources, outputs)):
         for each in bitext.add_links(utterances, alignments, reverse_alignments):
             key = (each.id, each.audio, each.start, each.end, each.channel, source_side(each).text)
             clips.setdefault(key, {})[number] = each
@@ -187,27 +147,26 @@ def score(
     with Runner(replace(job, fitted=fitted), cluster) as runner:
         with terminal.progress("Scoring") as progress:
             outcomes = runner.run(items, progress, journal_beside(outputs))
-            for index, hypotheses in _good(items, outcomes):
+            for index, hypotheses in successes(items, outcomes):
                 done += 1
                 for number, hypothesis in zip(chosen[index], hypotheses, strict=True):
                     scored[number].append(hypothesis)
         for output, utterances_of_one in zip(outputs, scored, strict=True):
-            formats.write(output, utterances_of_one)
+            writing.write(output, utterances_of_one, allow_commands)
     terminal.exit_if_failed(len(items) - done, done)
 
 
-def _read(sources: Sequence[Path], outputs: Sequence[Path]) -> list[list[Utterance]]:
-    for output in outputs:
-        formats.writer_for(output)
+def read_listings(sources: Sequence[Path], outputs: Sequence[Path]) -> list[list[Utterance]]:
+    """Each source's utterances. Outputs that would overwrite any input are refused."""
     reading = Reading()
     listings = [reading.corpus(source) for source in sources]
-    check_outputs(
+    writing.check(
         outputs, [*reading.files, *(each.audio for listed in listings for each in listed)]
     )
     return listings
 
 
-def _good(
+def successes(
     items: Sequence[Item], outcomes: Iterable[Outcome]
 ) -> Iterator[tuple[int, list[Utterance]]]:
     """The outcomes that are no errors, each with its item's index."""
@@ -216,6 +175,3 @@ def _good(
             log.error("%s: %s", items[index][0].id, outcome)
         else:
             yield index, outcome
-
-
-COMMANDS = [transcribe, fit, score]

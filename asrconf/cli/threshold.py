@@ -13,14 +13,14 @@ from asrconf.evaluation.report import rank
 log = logging.getLogger(__name__)
 
 
-@click.command(short_help="Choose a threshold without a reference.")
-@click.argument("scored", type=options.PATH)
-@click.argument("other", type=options.PATH)
+@click.command(short_help="Choose a threshold from another engine's transcript.")
+@click.argument("scored", type=options.INPUT)
+@click.argument("other", type=options.INPUT)
 def threshold(scored: Path, other: Path) -> None:
     """Print the --threshold that best finds the words of SCORED that OTHER disagrees with.
 
-    OTHER is another engine's transcript of the same audio, or its translation of the same text,
-    and stands in for a reference. No model is loaded.
+    OTHER stands in for a reference. It is another engine's transcript of the same audio, or its
+    translation of the same text. No model is loaded.
     """
     ranking = rank(read_labelled(scored, other))
     if not len(ranking.wrong):

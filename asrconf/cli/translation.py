@@ -9,8 +9,9 @@ from asrconf.calibration import presets
 from asrconf.calibration.selection import FlagRule
 from asrconf.cli import options, terminal
 from asrconf.errors import InputError
-from asrconf.io import bitext, formats
-from asrconf.io.files import check_outputs
+from asrconf.io import bitext
+from asrconf.io.files import STANDARD, check_outputs
+from asrconf.pipeline import outputs
 from asrconf.pipeline.translation import calibrate_both, select_both
 from asrconf.pipeline.warnings import warn_of_calibration
 from asrconf.runner.job import Job
@@ -20,9 +21,9 @@ from asrconf.runner.spool import Spool
 
 
 @click.command(short_help="Mark the doubtful words of a translation and its source.")
-@click.argument("source", type=options.PATH)
-@click.argument("translation", type=options.PATH, required=False)
-@options.outputs(".jsonl for all of it, or .txt or .csv for the translation")
+@click.argument("source", type=options.INPUT)
+@click.argument("translation", type=options.INPUT, required=False)
+@options.outputs("Also write the result: .jsonl for all of it, .txt or .csv for the translation.")
 @options.threshold
 @options.budget
 @click.option(
@@ -30,13 +31,16 @@ from asrconf.runner.spool import Spool
     "scorers",
     multiple=True,
     metavar="MODEL",
-    help=f"A T5 or Marian model. Default: {presets.TRANSLATOR}. May be repeated.",
+    help="A T5 or Marian model that scores the words. May be repeated. "
+    f"Default: {presets.TRANSLATOR}.",
 )
 @options.calibrator
 @options.fitted
 @options.alignments
 @options.reverse_alignments
-@click.option("--language", metavar="CODE", help="Of the translation. Default: detect it.")
+@click.option(
+    "--language", metavar="CODE", help="The language of the translation. Default: detect it."
+)
 @options.device
 @options.cluster
 def flag_translation(
@@ -56,14 +60,14 @@ def flag_translation(
 ) -> None:
     """Mark the doubtful words of a translation, and the source words behind them.
 
-    Both files hold a sentence a line. With no TRANSLATION, the scorer translates first. Unless
-    told otherwise, it flags the words that are less than 60% likely to be right.
+    Both files hold one sentence on each line. Without a TRANSLATION, the scorer translates first.
+    By default, a word is flagged if it is less than 60% likely to be right.
     """
     rule = FlagRule(threshold, budget)
     given = bitext.add_links(bitext.read(source, translation), alignments, reverse_alignments)
     check_outputs(paths, [source, translation, calibrator, *alignments, *reverse_alignments])
     for path in paths:
-        if not path.name.lower().endswith((".jsonl", ".txt", ".csv", ".tsv")):
+        if path != STANDARD and not path.name.lower().endswith((".jsonl", ".txt", ".csv", ".tsv")):
             raise InputError(f"{path}: end the name in .jsonl, .txt, .csv or .tsv")
     if not scorers and not calibrator:
         scorers = (presets.TRANSLATOR,)
@@ -82,8 +86,8 @@ def flag_translation(
         done = [each.language or "" for each in flagged if each.calibrated is not None]
         warn_of_calibration(fusion, set(done))
         try:
-            terminal.show_translation(flagged)
+            if STANDARD not in paths:
+                terminal.show_translation(flagged)
         finally:
-            for path in paths:
-                formats.write(path, flagged)
+            outputs.write_all(paths, flagged)
     terminal.exit_if_failed(len(given) - len(done), len(done))

@@ -7,14 +7,18 @@ from typing import Any
 import numpy as np
 
 from asrconf.errors import InputError, first_line
-from asrconf.io.files import write_whole
+from asrconf.io import streams
 
 MOST_CHANNELS = 8
 RATES = range(4_000, 384_001)
 
 
 def to_file(audio: Any, sample_rate: int | None, folder: Path) -> Path:
-    """A file for an array, a tensor or a Hugging Face audio value. A new one is in `folder`."""
+    """Save audio in `folder`: an array, a tensor, bytes, a file object or a dataset's value."""
+    if isinstance(audio, bytes | bytearray | memoryview) or hasattr(audio, "read"):
+        if isinstance(audio, io.TextIOBase):
+            raise InputError('the audio is a file that was opened as text; open it with "rb"')
+        return streams.save(audio, folder / streams.name_of(audio, "audio"))
     if isinstance(audio, tuple) and len(audio) == 2 and isinstance(audio[1], int):
         audio, sample_rate = audio
     elif isinstance(audio, dict) and audio.get("array") is None:  # not decoded
@@ -22,21 +26,24 @@ def to_file(audio: Any, sample_rate: int | None, folder: Path) -> Path:
             raise InputError("the audio dict holds no array, bytes or path")
         if not audio.get("bytes"):
             return Path(audio["path"])
-        write_whole(folder / "audio", [audio["bytes"]])
-        return folder / "audio"
+        return streams.save(audio["bytes"], folder / "audio")
     elif isinstance(audio, dict):
         audio, sample_rate = audio["array"], audio.get("sampling_rate", sample_rate)
     elif hasattr(audio, "get_all_samples"):  # the decoder that datasets gives from version 4 on
         decoded = audio.get_all_samples()
         audio, sample_rate = decoded.data, decoded.sample_rate
-    if sample_rate is None or round(sample_rate) not in RATES:
-        raise InputError(f"an array needs its sample_rate in Hz, such as 16000, not {sample_rate}")
+    if not isinstance(audio, list | tuple) and not hasattr(audio, "__array__"):
+        raise InputError(
+            "audio is a path, an array, bytes, a file object or utterances, "
+            f"not {type(audio).__name__}"
+        )
+    if sample_rate is None or isinstance(sample_rate, str) or round(sample_rate) not in RATES:
+        raise InputError(f"an array needs a sample_rate in Hz, such as 16000, not {sample_rate!r}")
     from scipy.io import wavfile  # slow to import
 
     wav = io.BytesIO()
     wavfile.write(wav, round(sample_rate), _samples(audio))
-    write_whole(folder / "audio.wav", [wav.getvalue()])
-    return folder / "audio.wav"
+    return streams.save(wav.getvalue(), folder / "audio.wav")
 
 
 def _samples(audio: Any) -> np.ndarray:

@@ -6,6 +6,7 @@ import itertools
 import json
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -17,6 +18,8 @@ from asrconf.errors import InputError, first_line
 from asrconf.io import partial
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import audio_track
+
+STANDARD = Path("-")  # the name of standard input or standard output
 
 
 class NoTemporarySpaceError(InputError):
@@ -69,6 +72,8 @@ def check_outputs(
         if _identity(output) in taken:
             raise InputError(f"{output}: is also an input or another output; choose another name")
         taken.add(_identity(output))
+        if output == STANDARD:
+            continue
         if output.is_dir() and output not in folders:
             raise InputError(f"{output}: is a folder; give a file name")
         if output.exists() and not output.is_file() and not output.is_dir():
@@ -90,6 +95,11 @@ def _identity(path: Path) -> object:
 
 def write_whole(path: Path, chunks: Iterable[str | bytes]) -> None:
     """Write a file that appears whole or not at all, with the permissions of any earlier one."""
+    if path == STANDARD:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(map(_encoded, chunks))
+        sys.stdout.buffer.flush()
+        return
     with _writing(path):
         if path.exists() and not path.is_file():
             _write(path, chunks)  # a device or a pipe is written to, never replaced
@@ -127,8 +137,11 @@ def _write(path: Path, chunks: Iterable[str | bytes], like: Path | None = None) 
         if like and like.exists():
             with contextlib.suppress(PermissionError):  # some file systems have no modes
                 shutil.copymode(like, path)
-        for chunk in chunks:
-            file.write(chunk if isinstance(chunk, bytes) else chunk.encode(errors="replace"))
+        file.writelines(map(_encoded, chunks))
+
+
+def _encoded(chunk: str | bytes) -> bytes:
+    return chunk if isinstance(chunk, bytes) else chunk.encode(errors="replace")
 
 
 @contextlib.contextmanager

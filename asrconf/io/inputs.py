@@ -12,7 +12,7 @@ from asrconf.errors import InputError, some
 from asrconf.io import folders, formats, pairing
 from asrconf.io.audio import probe
 from asrconf.io.corpora import kaldi, librispeech
-from asrconf.io.folders import TRANSCRIPT_SUFFIXES as TRANSCRIPT_SUFFIXES
+from asrconf.io.folders import TRANSCRIPT_SUFFIXES
 from asrconf.io.formats.text import plain
 from asrconf.io.passages import Passage, by_language
 from asrconf.io.reading import DETECT, Reading, ReadOptions, count

@@ -1,11 +1,12 @@
 """The Python interface: a recording and a transcript in, the words worth checking out."""
 
+import contextlib
+import io
 import os
-import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from asrconf.calibration import presets
 from asrconf.calibration.glossary import Glossary
@@ -15,17 +16,18 @@ from asrconf.errors import InputError
 from asrconf.evaluation.labels import LabelRule
 from asrconf.evaluation.references import read_labelled
 from asrconf.evaluation.report import report
-from asrconf.io import arrays, formats
-from asrconf.io.inputs import TRANSCRIPT_SUFFIXES, Source, Transcript
+from asrconf.io import arrays, formats, objects, streams
+from asrconf.io.inputs import Source, Transcript
 from asrconf.io.reading import Reading, ReadOptions
 from asrconf.pipeline import fixing, outputs, stored
-from asrconf.pipeline.result import Result
+from asrconf.pipeline.result import Fixed, Result
 from asrconf.pipeline.speech import Request, flag_speech
 from asrconf.runner.job import Job
 from asrconf.runner.run import Runner
 from asrconf.transcript import Utterance
 
 PathLike = str | os.PathLike[str]
+PATH = str | os.PathLike  # the same, for isinstance
 Utterances = Utterance | Sequence[Utterance]
 
 
@@ -34,7 +36,8 @@ class Flagger:
 
     Give a `preset` ("default" or "best"), or `scorers` by Hugging Face name or folder.
     A preset picks its models by language, and loads each when it is first needed.
-    `calibrator` is a file from `asrconf calibrate`. `device` is "auto", "cpu" or "cuda".
+    `calibrator` is a file from `asrconf calibrate`. `device` is "auto", "cpu", "cuda", or one GPU
+    as in "cuda:1".
     """
 
     def __init__(
@@ -45,6 +48,9 @@ class Flagger:
         calibrator: PathLike | None = None,
         device: str = "auto",
     ) -> None:
+        _expect(str, "a string", preset=preset, device=device)
+        _expect(PATH, "a path", calibrator=calibrator)
+        _expect(PATH | Iterable, "a list of names", scorers=scorers)
         listed = [scorers] if isinstance(scorers, str | os.PathLike) else scorers
         path = None if calibrator is None else Path(calibrator)
         names, self._calibrator = presets.choose(preset, [os.fspath(name) for name in listed], path)
@@ -54,14 +60,14 @@ class Flagger:
     def flag(
         self,
         audio: Any,
-        transcript: PathLike | Utterances | None = None,
+        transcript: Any = None,
         *,
         sample_rate: int | None = None,
         threshold: float | None = None,
         budget: float | None = None,
         language: str | None = None,
         glossary: PathLike | Iterable[str] | None = None,
-        also: Sequence[PathLike | Utterances] = (),
+        also: Sequence[Any] = (),
         verbatim: bool = False,
         by_person: bool = False,
         resume: PathLike | None = None,
@@ -69,11 +75,15 @@ class Flagger:
     ) -> Result:
         """Give each word its confidence, and set `flagged` on those worth checking.
 
-        `audio` is a recording, a folder of them, a Kaldi folder or a manifest; an array or tensor
-        with its `sample_rate`; a Hugging Face audio value; or utterances that name their audio.
-        `transcript` is a file, the words themselves or utterances; with none, the audio is
-        transcribed. Words below `threshold` are flagged, or else the least confident `budget`
-        (0.1 for 10%) of them.
+        `audio` is the path of a recording, a folder of recordings, a Kaldi folder or a manifest.
+        It may also be an audio file's bytes, a file object, an array or tensor with its
+        `sample_rate`, a Hugging Face audio value, or utterances that name their audio.
+
+        `transcript` is a path, the words themselves, or anything that `read` takes. Without one,
+        the audio is transcribed.
+
+        Words below `threshold` are flagged. With a `budget`, such as 0.1 for 10%, that share of
+        the words is flagged instead.
 
         `glossary` is a file or a list of terms, and `also` lists other transcripts of the audio.
         They, `verbatim` and `by_person` do what the command's options of those names do.
@@ -83,27 +93,29 @@ class Flagger:
 
         Raises `InputError`, except for one item of a corpus, which is logged and left out.
         """
-        others = [also] if isinstance(also, str | os.PathLike) else also
-        with tempfile.TemporaryDirectory(prefix="asrconf-") as scratch, Runner(self._job) as runner:
-            source = _source(audio, sample_rate, Path(scratch))
+        _expect(Real, "a number such as 0.1", threshold=threshold, budget=budget)
+        _expect(str, "a string", language=language)
+        _expect(PATH, "a path", resume=resume)
+        _expect(PATH | Iterable, "a path or a list of terms", glossary=glossary)
+        _expect(Callable, "a function", progress=progress)
+        others = also if type(also) in (list, tuple) else [also]
+        with contextlib.ExitStack() as stack, Runner(self._job) as runner:
             request = Request(
-                audio=source,
-                transcript=None if transcript is None else _transcript(transcript),
+                audio=_source(audio, sample_rate, stack),
+                transcript=None if transcript is None else _transcript(transcript, stack),
                 rule=FlagRule(threshold, budget),
                 language=language and self._scorer.language_code(language),
                 journal=None if resume is None else Path(resume),
-                also=[*map(_transcript, others)],
+                also=[_transcript(each, stack) for each in others],
                 conventions=Conventions(_glossary(glossary), verbatim, by_person),
             )
             utterances, _ = flag_speech(request, runner, self._calibrator, progress)
-        if isinstance(source, Path) and source.parent == Path(scratch):
-            return Result(replace(each, audio=None) for each in utterances)
-        return Result(utterances)
+        return Result(map(streams.without_audio, utterances))
 
 
 def flag(
     audio: Any,
-    transcript: PathLike | Utterances | None = None,
+    transcript: Any = None,
     *,
     preset: str | None = None,
     scorers: Sequence[PathLike] = (),
@@ -114,7 +126,7 @@ def flag(
     budget: float | None = None,
     language: str | None = None,
     glossary: PathLike | Iterable[str] | None = None,
-    also: Sequence[PathLike | Utterances] = (),
+    also: Sequence[Any] = (),
     verbatim: bool = False,
     by_person: bool = False,
     resume: PathLike | None = None,
@@ -144,64 +156,109 @@ def fix(flagged: Utterances, *, min_probability: float = fixing.LEAST_PROBABILIT
     `flagged` is what `flag` returned, or what `read` read from a native file of it. Each
     utterance records in `changes` what was done to it.
     """
+    _expect(Real, "a number such as 0.9", min_probability=min_probability)
+    return Fixed(fix_flagged(_listed(flagged), "what fix was given", min_probability))
+
+
+def fix_flagged(
+    flagged: Iterable[Utterance], origin: str, min_probability: float
+) -> Iterator[Utterance]:
+    """The one way into `fix`, for the command too. It goes through `flagged` several times."""
     check_share("probability", min_probability)
-    origin = "what fix was given"
-    judged = stored.rejudge(_listed(flagged), origin, None, FlagRule(), needs_probabilities=True)
-    fixing.check_judged(judged, origin)
-    return Result(fixing.fix_all(judged, min_probability))
+    if any(each.words and not each.calibrated for each in flagged):
+        flagged = stored.rejudge([*flagged], origin, None, FlagRule(), needs_probabilities=True)
+    fixing.check_judged(flagged, origin)
+    return fixing.fix_all(flagged, min_probability)
 
 
-def read(path: PathLike, *, format: str | None = None, encoding: str | None = None) -> Result:
-    """Read a transcript in any format, or a Kaldi folder. `format` is as for `--format`."""
+def read(path: Any, *, format: str | None = None, encoding: str | None = None) -> Result:
+    """Read a transcript in any format, or a Kaldi folder.
+
+    In place of a path it takes a file's content as text or bytes, a file object, the dict that
+    Whisper or a transformers pipeline returns, or faster-whisper's segments. `format` and
+    `encoding` are as for `--format` and `--encoding`.
+    """
     _check_format(format, formats.READERS)
-    return Result(Reading(ReadOptions(format, encoding)).corpus(Path(path)))
+    _expect(str, "a string", encoding=encoding)
+    with streams.folder() as folder:
+        found = objects.to_transcript(path, folder)
+        if isinstance(found, str):  # a single word is more likely a mistyped name
+            found = streams.save(found, folder / "transcript") if " " in found else Path(found)
+        if not isinstance(found, Path):
+            return Result(found)
+        is_decoded = found.parent == folder and isinstance(path, str | io.TextIOBase)
+        return Result(Reading(ReadOptions(format, None if is_decoded else encoding)).corpus(found))
 
 
-def write(path: PathLike, utterances: Utterances, *, format: str | None = None) -> None:
-    """Write a file whole, in the format that its name tells. `format` is as for `--to`."""
+def write(
+    path: PathLike | IO[Any],
+    utterances: Utterances,
+    *,
+    format: str | None = None,
+    mark: bool | None = None,
+) -> None:
+    """Write utterances to a path, or to a text or binary file object.
+
+    The file's name tells its format, unless `format` does, which is as for `--to`. `mark` says
+    whether subtitles and documents show the flags. By default they do, except in a result of `fix`.
+    """
     _check_format(format, outputs.FORMATS)
+    mark = not isinstance(utterances, Fixed) if mark is None else mark
     listed = _listed(utterances)
-    outputs.check([Path(path)], [each.audio for each in listed], format)
-    outputs.write_all([Path(path)], listed, to=format)
+    if isinstance(path, str | os.PathLike):
+        outputs.check([Path(path)], [each.audio for each in listed], format)
+        outputs.write_all([Path(path)], listed, to=format, mark=mark)
+        return
+    if not hasattr(path, "write"):
+        raise InputError(f"path must be a path or a file object, not {type(path).__name__}")
+    with streams.folder() as folder:
+        file = folder / streams.name_of(path, "output")
+        if format == "kaldi" or not (format or file.suffix):
+            raise InputError('a file object needs the format of one file, such as format="srt"')
+        write(file, listed, format=format, mark=mark)
+        streams.copy(file, path)
 
 
 def evaluate(
-    scored: PathLike | Utterances,
-    reference: PathLike | Utterances,
-    *,
-    lenient: bool = False,
-    ignore_digits: bool = False,
+    scored: Any, reference: Any, *, lenient: bool = False, ignore_digits: bool = False
 ) -> dict[str, Any]:
     """Judge a result against a reference, and return what `asrconf evaluate --json` prints.
 
-    `reference` is a file, utterances with the same ids, or one recording's words themselves.
+    `scored` is a result, or anything that `read` takes. So is `reference`, which may also be the
+    words of one recording. `lenient` and `ignore_digits` are as for the command.
     """
-    hypotheses = Path(scored) if isinstance(scored, str | os.PathLike) else _listed(scored)
-    rule = LabelRule(lenient, ignore_digits)
-    return report(read_labelled(hypotheses, _transcript(reference), rule))
+    with contextlib.ExitStack() as stack:
+        given = _transcript(scored, stack)
+        hypotheses = Path(given) if isinstance(given, str) else given
+        rule = LabelRule(lenient, ignore_digits)
+        return report(read_labelled(hypotheses, _transcript(reference, stack), rule))
 
 
-def _source(audio: Any, sample_rate: int | None, scratch: Path) -> Source:
+def _source(audio: Any, sample_rate: int | None, stack: contextlib.ExitStack) -> Source:
     if isinstance(audio, str | os.PathLike):
         return Path(audio)
     first = audio[0] if isinstance(audio, list | tuple) and audio else audio
     if isinstance(first, Utterance) or (isinstance(audio, Result) and not audio):
         return _listed(audio)
-    return arrays.to_file(audio, sample_rate, scratch)
+    return arrays.to_file(audio, sample_rate, stack.enter_context(streams.folder()))
 
 
-def _transcript(transcript: PathLike | Utterances) -> Transcript:
-    if isinstance(transcript, str):
-        named = transcript.lower().endswith((".jsonl", *TRANSCRIPT_SUFFIXES))
-        return Path(transcript) if named or os.path.exists(transcript) else transcript
-    return Path(transcript) if isinstance(transcript, os.PathLike) else _listed(transcript)
+def _transcript(value: Any, stack: contextlib.ExitStack) -> Transcript:
+    return objects.to_transcript(value, stack.enter_context(streams.folder()))
 
 
-def _listed(utterances: Utterances) -> list[Utterance]:
-    listed = [utterances] if isinstance(utterances, Utterance) else list(utterances)
+def _listed(utterances: Any) -> list[Utterance]:
+    listed = list(utterances) if isinstance(utterances, Iterable) else [utterances]
     if odd := [each for each in listed if not isinstance(each, Utterance)]:
-        raise InputError(f"expected utterances, as from flag or read, not {type(odd[0]).__name__}")
+        name = type(odd[0] if isinstance(utterances, list | tuple) else utterances).__name__
+        raise InputError(f"expected utterances, as from flag or read, not {name}")
     return listed
+
+
+def _expect(kind: Any, description: str, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if value is not None and not isinstance(value, kind):
+            raise InputError(f"{name} must be {description}, not {type(value).__name__}")
 
 
 def _glossary(glossary: PathLike | Iterable[str] | None) -> Glossary | None:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,7 +13,9 @@ from asrconf.calibration.filtering import Costs, reason
 from asrconf.calibration.selection import check_share, is_sure
 from asrconf.calibration.wer import Tally, summary_record
 from asrconf.errors import InputError, extra
-from asrconf.io.files import check_outputs, write_whole
+from asrconf.io import streams
+from asrconf.io.files import STANDARD, check_outputs, write_whole
+from asrconf.io.formats import native
 from asrconf.pipeline import outputs
 from asrconf.runner.spool import Spool
 from asrconf.transcript import REJECT_REASON, Utterance
@@ -37,6 +39,8 @@ class Delivery:
     fail_above: float | None = None
     changes: Path | None = None  # a native file of all the utterances, to undo `fix` from
     allow_commands: bool = False
+    mark: bool = True  # whether subtitles and documents show the flags
+    as_json: bool = False  # whether the result is printed as one JSON object
 
     def __post_init__(self) -> None:
         check_share("confidence", self.min_confidence)
@@ -60,12 +64,18 @@ class Delivery:
         wanted = (self.target_wer, self.plot, self.summary, self.fail_above)
         return any(each is not None for each in wanted)
 
+    @property
+    def prints(self) -> bool:
+        """Whether standard output holds a result, and so must hold nothing else."""
+        return self.as_json or STANDARD in (*self.paths, self.rejects, self.summary)
+
     def check(self, inputs: Iterable[str | Path | None]) -> None:
         """Refuse what cannot be written, before any work is done."""
         taken, rejects = list(inputs), [self.rejects] if self.rejects else []
         outputs.check(self.paths, taken, self.to)
         outputs.check(rejects, [*taken, *self.paths])
-        others = [path for path in (self.plot, self.summary, self.changes) if path]
+        printed = STANDARD if self.as_json else None
+        others = [path for path in (self.plot, self.summary, self.changes, printed) if path]
         check_outputs(others, [*taken, *self.paths, *rejects])
 
     def write(self, utterances: Iterable[Utterance]) -> None:
@@ -89,7 +99,9 @@ class Delivery:
             from asrconf.pipeline.plot import plot_hours  # needs the plot extra
 
             plot_hours(self.plot, {"estimated": costs.curve()}, self.target_wer)
-        outputs.write_all(self.paths, kept, self.allow_commands, self.to)
+        outputs.write_all(self.paths, kept, self.allow_commands, self.to, self.mark)
+        if self.as_json:
+            write_whole(STANDARD, _as_json(kept))
 
     def _select(self, utterances: Iterable[Utterance], costs: Costs | None) -> np.ndarray | None:
         """Whether to keep each utterance; None if there is no filter."""
@@ -119,12 +131,28 @@ class Delivery:
         return f"{format}-listing" if format in ("csv", "tsv") else format
 
 
+def _as_json(utterances: Iterable[Utterance]) -> Iterator[str]:
+    """What `--json` prints: the summary, with the native file's records under "results"."""
+    yield json.dumps(summary_record(utterances), ensure_ascii=False).removesuffix("}")
+    yield ', "results": ['
+    for number, line in enumerate(native.write(map(streams.without_audio, utterances))):
+        yield ("," if number else "") + "\n" + line.rstrip("\n")
+    yield "\n]}\n"
+
+
 def _with_reason(utterance: Utterance) -> Utterance:
     fields = {**utterance.extras.get("fields", {}), REJECT_REASON: reason(utterance)}
     return replace(utterance, extras={**utterance.extras, "fields": fields})
 
 
+def _duration(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60:,} h {minutes % 60} min"
+    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+
+
 def _describe(kept: Tally, everything: Tally) -> str:
-    hours = f"{kept.seconds / 3600:.3g} of {everything.seconds / 3600:.3g} hours"
+    length = f"{_duration(kept.seconds)} of {_duration(everything.seconds)}"
     wer = "" if kept.wer is None else f", with an estimated WER of {kept.wer:.1%}"
-    return f"Kept {hours}, in {kept.utterances:,} of {everything.utterances:,} utterances{wer}"
+    return f"Kept {length}, in {kept.utterances:,} of {everything.utterances:,} utterances{wer}"

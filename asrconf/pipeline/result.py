@@ -32,6 +32,10 @@ class Result(list[Utterance]):
         return f"{table}<p>{summary}</p>"
 
 
+class Fixed(Result):
+    """What `fix` returns. `write` leaves its flags out of subtitles and documents."""
+
+
 def _line(utterance: Utterance) -> str:
     words = utterance.words or ()
     spaces = text.separators([word.text for word in words])

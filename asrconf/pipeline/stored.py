@@ -19,10 +19,13 @@ log = logging.getLogger(__name__)
 
 def is_scored(path: Path) -> bool:
     """Whether this is a native file that holds scores."""
-    if not path.is_file() or not formats.fit(path, "native"):
+    if not path.is_file() or (path.suffix and not formats.fit(path, "native")):
         return False
-    records = json_objects.read(TextFile(path))
-    return any(native.is_ours(each) and scorers_of([native.from_record(each)]) for each in records)
+    try:
+        ours = filter(native.is_ours, json_objects.read(TextFile(path)))
+        return any(scorers_of([native.from_record(each)]) for each in ours)
+    except InputError:  # perhaps audio from standard input; if not, its reader names the fault
+        return False
 
 
 def rejudge(

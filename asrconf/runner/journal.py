@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from asrconf.errors import InputError, first_line
+from asrconf.io.files import STANDARD
 from asrconf.io.formats import native
 from asrconf.io.formats.fields import Fields
 from asrconf.runner.job import Item, Job, Outcome, Progress, Run
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def journal_beside(outputs: Sequence[Path]) -> Path | None:
     """The journal of a command that writes these outputs."""
-    first = outputs[0].absolute() if outputs else None
+    first = next((path.absolute() for path in outputs if path != STANDARD), None)
     return first and first.with_name(f".{first.name}.progress")
 
 

@@ -54,7 +54,7 @@ if stage 2 calibrate; then
   fitting=("${files[@]}" "$out/dev-reference.jsonl" --lenient --ignore-digits --note "$note")
   for file in "$out"/*-dev/{reference,cleaned,dropped,people-?}.scored.jsonl; do
     # speechocean762's references are the prompts, which nobody wrote down by ear.
-    [[ $file == *speechocean762* ]] || fitting+=(--by-person "$file")
+    [[ $file == *speechocean762* ]] || fitting+=(--person-file "$file")
   done
   step asrconf calibrate "${fitting[@]}" --scorer $ctc -o "$out/calibrators/parakeet-ctc.json"
   step asrconf calibrate "${fitting[@]}" --scorer $ctc --scorer $tdt \

@@ -35,8 +35,8 @@ def test_subtitles_keep_all_but_the_wrong_words_and_can_be_undone(hears, run):
     expected = (
         SUBTITLES.replace("leather", "weather").replace("bold", "cold").replace("rice", "ice")
     )
-    assert Path("b.srt").read_text() == expected.replace("50 in", "<u>50</u> in")
-    assert run("convert", "b.srt.changes.jsonl", "c.srt", "--undo", "--threshold", 0).status == 0
+    assert Path("b.srt").read_text() == expected
+    assert run("convert", "b.srt.changes.jsonl", "c.srt", "--undo").status == 0
     assert Path("c.srt").read_text() == SUBTITLES
 
 

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -61,7 +62,7 @@ def test_failing_has_its_own_status_and_still_writes(corpus, run):
 def test_filtering_keeps_the_good_and_says_why_not_the_rest(corpus, run):
     options = ["--target-wer", "5%", "--plot", "hours.svg", "--summary", "b.json"]
     result = run("convert", "a.jsonl", "kept.jsonl", *options, "--rejects", "rest.csv")
-    assert "hours, in 2 of 3 utterances" in result.err
+    assert re.search(r"Kept 1\d s of 2\d s, in 2 of 3 utterances", result.err)
     assert [record["id"] for record in read_lines(Path("kept.jsonl"))] == ["a", "c"]
     (row,) = csv.DictReader(Path("rest.csv").read_text().splitlines())
     assert "leather" in row["reject_reason"]

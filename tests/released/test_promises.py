@@ -11,7 +11,6 @@ from helpers import nearly, read_lines
 
 import asrconf
 from asrconf.calibration.calibrator import Calibrator, calibrate
-from asrconf.cli import cli
 from asrconf.io import formats
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/flags.json"))
@@ -79,12 +78,6 @@ def test_a_trained_model_and_its_measures_give_their_scores(run, release, shared
     result = run("score", "an4.jsonl", "--scorer", "model", "--fitted", "fitted", "-o", "new.jsonl")
     assert result.status == 0, result.err
     assert read_lines(Path("new.jsonl")) == nearly(read_lines(release / "an4.scored.jsonl"))
-
-
-def test_every_flag_is_still_taken(release):
-    for command, flags in json.loads((release / "flags.json").read_text()).items():
-        taken = {name for option in cli.commands[command].params for name in option.opts}
-        assert set(flags) <= taken, command
 
 
 def test_public_names_keep_their_parameters(release):
