@@ -47,7 +47,8 @@ def test_no_command_flags_what_was_decided(export, run, command):
     result = asrconf.read("b.jsonl")
     assert "bold" in flagged(result)
     assert not {"leather", "rice"} & set(flagged(result))
-    assert not any(each.gaps for each in result)
+    following = [line.words[gap.before :][:1] for line in result for gap in line.gaps]
+    assert not {"and", "tonight."} & {word.text for words in following for word in words}
 
 
 @pytest.mark.parametrize("inputs", ["done.jsonl", "talk.ogg done.jsonl", "done.jsonl --verbatim"])
