@@ -14,6 +14,7 @@ from asrconf.io import bitext
 from asrconf.io.files import check_outputs
 from asrconf.io.inputs import read_corpus
 from asrconf.io.reading import Reading
+from asrconf.measures import custom
 from asrconf.pipeline import outputs as writing
 from asrconf.runner.job import Item, Job, Outcome
 from asrconf.runner.journal import journal_beside
@@ -22,6 +23,14 @@ from asrconf.runner.spool import Spool
 from asrconf.transcript import Utterance, source_side
 
 log = logging.getLogger(__name__)
+
+measures_option = click.option(
+    "--measure",
+    "measures",
+    multiple=True,
+    metavar="MODULE:FUNCTION",
+    help="Also score with your own function of a trace. May be repeated.",
+)
 
 
 @click.command(short_help="Fit the autoencoders and indexes on a model's states.")
@@ -104,6 +113,7 @@ def fit(
 @options.preset
 @options.scorers
 @options.fitted
+@measures_option
 @options.alignments
 @options.reverse_alignments
 @options.cache
@@ -118,6 +128,7 @@ def score(
     preset: str | None,
     scorers: tuple[str, ...],
     fitted: tuple[Path, ...],
+    measures: tuple[str, ...],
     alignments: tuple[Path, ...],
     reverse_alignments: tuple[Path, ...],
     cache: Path | None,
@@ -135,7 +146,9 @@ def score(
         from asrconf.measures import learned  # needs the research extra
 
         names = scorers_for_fitted(preset, [*map(learned.fitted_for, fitted)])
-    job = Job(names, device, float32, cache, allow_commands)
+    elif measures and not scorers:
+        names = scorers_for_fitted(preset, [])
+    job = Job(names, device, float32, cache, allow_commands, measures=custom.load(measures))
     clips: dict[tuple[object, ...], dict[int, Utterance]] = {}
     check_outputs(outputs, [*alignments, *reverse_alignments])
     for number, utterances in enumerate(read_listings(sources, outputs)):
@@ -144,16 +157,18 @@ def score(
             clips.setdefault(key, {})[number] = each
     chosen = list(clips.values())[shard]
     items, scored, done = [list(clip.values()) for clip in chosen], [Spool() for _ in outputs], 0
+    partly_done = 0
     with Runner(replace(job, fitted=fitted), cluster) as runner:
         with terminal.progress("Scoring") as progress:
             outcomes = runner.run(items, progress, journal_beside(outputs))
             for index, hypotheses in successes(items, outcomes):
                 done += 1
+                partly_done += custom.report_failures(hypotheses, job.measures)
                 for number, hypothesis in zip(chosen[index], hypotheses, strict=True):
                     scored[number].append(hypothesis)
         for output, utterances_of_one in zip(outputs, scored, strict=True):
             writing.write(output, utterances_of_one, allow_commands)
-    terminal.exit_if_failed(len(items) - done, done)
+    terminal.exit_if_failed(len(items) - done + partly_done, done)
 
 
 def read_listings(sources: Sequence[Path], outputs: Sequence[Path]) -> list[list[Utterance]]:

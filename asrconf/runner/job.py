@@ -7,6 +7,7 @@ from pathlib import Path
 
 from asrconf import models
 from asrconf.errors import InputError
+from asrconf.measures.custom import CustomMeasure, without_failures
 from asrconf.scoring.routing import Router, Routes
 from asrconf.scoring.scorer import Item, Outcome, Progress, Scorer
 
@@ -22,6 +23,7 @@ class Job:
     allow_commands: bool = False
     language: str | None = None
     fitted: tuple[Path, ...] = ()
+    measures: tuple[CustomMeasure, ...] = ()
     # These three are for the first model's own transcript, with no scores.
     transcribe: bool = False
     full_window: bool = False
@@ -57,6 +59,8 @@ class Job:
             from asrconf.measures import learned  # needs the research extra
 
             scorer.learned = dict(learned.load(folder, loaded) for folder in self.fitted)
+        if own := {measure.name: measure for measure in self.measures}:
+            scorer.learned = {model: {**scorer.learned.get(model, {}), **own} for model in loaded}
         return scorer
 
     def file_facts(self) -> tuple[tuple[int, int], ...]:
@@ -68,6 +72,11 @@ class Job:
 
     def run(self, items: Sequence[Item], progress: Progress | None = None) -> Iterator[Outcome]:
         """One outcome an item, in order."""
+        if self.measures:
+            outcomes = self.scorer.score(items, progress)
+            return (
+                o if isinstance(o, InputError) else [*map(without_failures, o)] for o in outcomes
+            )
         if not self.transcribe:
             return self.dispatcher.score(items, progress)
         transcripts = self.scorer.transcribe([item[0] for item in items], progress)
