@@ -40,7 +40,7 @@ def test_commonvoice_quick(shared, tmp_path):
         RECIPES / "commonvoice/run.sh", "--data", data, "--quick", "--out", "a b", cwd=tmp_path
     )
     assert result.returncode == 0, result.stderr
-    assert "| `whisper-base+wav2vec2`, text only |" in (tmp_path / "a b/RESULTS.md").read_text()
+    assert "| `whisper-base`, text only |" in (tmp_path / "a b/RESULTS.md").read_text()
 
 
 @pytest.mark.recipe

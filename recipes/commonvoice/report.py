@@ -1,12 +1,11 @@
-"""Writes RESULTS.md from the scored sets and the calibrators in a recipe's folder."""
+"""Writes RESULTS.md from the scored sets and the calibrator in a recipe's folder."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from asrconf.calibration.calibrator import Calibrator, calibrate
-from asrconf.calibration.presets import SHIPPED
 from asrconf.calibration.selection import select_flags
 from asrconf.calibration.wer import Tally
 from asrconf.evaluation.labels import Labelled
@@ -23,7 +22,7 @@ SETS = {
     "commonvoice-dev": "Common Voice dev",
 }
 METRICS = ["found_at_10", "found_at_20", "ap", "auroc", "nce", "ece"]
-HEAD = """# Quality of Whisper and wav2vec2 as scorers
+HEAD = """# Quality of whisper-base as a scorer
 
 `recipes/commonvoice/run.sh` wrote this page. [Evaluation](../../docs/evaluation.md) describes the
 data, the metrics and the rows. Brackets hold 95% intervals.
@@ -44,48 +43,30 @@ def apply(labelled: Labelled, calibrator: Path, engine: bool = True) -> Labelled
     return replace(labelled, utterances=list(select_flags(calibrated)))
 
 
-def variants(
-    labelled: Labelled, out: Path, left_out: Sequence[str]
-) -> Iterator[tuple[str, Labelled]]:
-    for group in SHIPPED:
-        if not (path := out / "calibrators" / f"{group}.json").exists():
-            continue
-        yield f"`{group}`", apply(labelled, path)
-        yield f"`{group}`, text only", apply(labelled, path, engine=False)
-        for name in left_out:
-            if (other := path.with_stem(f"{group}-without-{name}")).exists():
-                yield f"`{group}`, fitted without {name}", apply(labelled, other)
-
-
-def quality(
-    labelled: Labelled, out: Path, corpus: str, generator: str
-) -> tuple[str, list[list[str]]]:
-    """One generator's table, and its rows for the table of flags."""
+def quality(labelled: Labelled, calibrator: Path, generator: str) -> tuple[str, list[str]]:
+    """One generator's table, and its row for the table of flags."""
     own = rank(labelled, ENGINE_CONFIDENCE)
     baseline = estimate(own)
     rows = [["Confidence", *(COLUMNS[metric] for metric in METRICS), "AP over its own"]]
     rows.append([f"{generator}'s own", *(cell(m, baseline.get(m)) for m in METRICS), ""])
-    flag_rows = []
-    for name, calibrated in variants(labelled, out, [generator, corpus]):
-        ours = rank(calibrated, OURS)
+    for name, engine in {"`whisper-base`": True, "`whisper-base`, text only": False}.items():
+        ours = rank(apply(labelled, calibrator, engine), OURS)
         if len(ours.wrong) != len(own.wrong):
             sys.exit(f"{name} and {generator} do not score the same words")
         figures, gain = estimate(ours), difference(ours, own).get("ap")
         rows.append([name, *(cell(m, figures.get(m)) for m in METRICS), cell("ap", gain)])
-        if "," not in name:
-            flag_rows.append(flags(generator, name, calibrated))
     ceiling = baseline.get("ceiling_at_10")
     facts = f"WER {labelled.wer:.1%}; {own.wrong.sum():,.0f} of {len(own.wrong):,} words are wrong"
     facts += f"; 10% of the words can hold {ceiling.value:.0%} of them." if ceiling else "."
-    return f"### {generator}'s transcripts\n\n{facts}\n\n{markdown_table(rows)}", flag_rows
+    section = f"### {generator}'s transcripts\n\n{facts}\n\n{markdown_table(rows)}"
+    return section, flags(generator, apply(labelled, calibrator))
 
 
-def flags(generator: str, group: str, calibrated: Labelled) -> list[str]:
+def flags(generator: str, calibrated: Labelled) -> list[str]:
     counts, summary = tally(calibrated), Tally.of(calibrated.utterances)
     flagged, hits = counts["flagged"], counts["flagged_wrong"]
     return [
         generator,
-        group,
         f"{flagged / counts['words']:.1%}",
         f"{hits / max(flagged, 1):.0%}",
         f"{counts['wrong']} / {summary.expected_wrong:.0f}",
@@ -95,6 +76,7 @@ def flags(generator: str, group: str, calibrated: Labelled) -> list[str]:
 
 def sections(out: Path) -> Iterator[str]:
     yield HEAD
+    calibrator = out / "whisper-base.json"
     for name, title in SETS.items():
         reference = out / name / "reference.jsonl"
         if not reference.exists():
@@ -102,15 +84,15 @@ def sections(out: Path) -> Iterator[str]:
         correct = read_labelled(reference.with_suffix(".scored.jsonl"), reference)
         size = f"{len(correct.utterances):,} clips, {correct.reference_words:,} words"
         yield f"## {title}\n\n{size}.\n"
-        rows = [["Transcripts", "Scorers", "flagged", "of those, wrong"]]
+        rows = [["Transcripts", "flagged", "of those, wrong"]]
         rows[0] += ["wrong / expected", "covered / expected"]
         for generator in ("whisper-tiny", "whisper-base", "whisper-small", "wav2vec2"):
             if (scored := out / name / f"{generator}.scored.jsonl").exists():
                 labelled = read_labelled(scored, reference)
-                section, more = quality(labelled, out, name.partition("-")[0], generator)
-                rows += more
+                section, row = quality(labelled, calibrator, generator)
+                rows.append(row)
                 yield section
-        rows += [flags("references", n, r) for n, r in variants(correct, out, []) if "," not in n]
+        rows.append(flags("references", apply(correct, calibrator)))
         yield f"### Flags at the default threshold\n\n{markdown_table(rows)}"
 
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Fits the calibrators for Whisper and wav2vec2, and measures them on English Common Voice.
+# Fits the calibrator for whisper-base, which scores the languages that Parakeet lacks, and measures
+# it on English Common Voice.
 #
 #   --data DIR          Common Voice as unpacked: it holds clips/ and train, dev and test.tsv
 #   --speechocean DIR   speechocean762, also to fit and test on (default: beside Common Voice)
@@ -35,11 +36,8 @@ sets=(
   "dev 1/1 400 whisper-base whisper-small wav2vec2"
   "test 1/1 2000 whisper-base whisper-small wav2vec2"
 )
-groups=(whisper-base whisper-base+wav2vec2 whisper-small+wav2vec2)
-left_out=(whisper-base whisper-small wav2vec2 ${speechocean:+speechocean762})
 if [[ $quick ]]; then
   sets=("train 1/1 12 whisper-tiny wav2vec2 planted" "test 1/1 8 whisper-tiny")
-  groups=(whisper-base whisper-base+wav2vec2) left_out=()
 fi
 
 # Calls $1 with each set's folder and fields, for each corpus.
@@ -82,22 +80,8 @@ score() {
   local folder=$2 generator arguments=()
   for generator in reference "${@:6}"; do
     arguments+=("$folder/$generator.jsonl" -o "$folder/$generator.scored.jsonl")
-    [[ $generator != whisper-small ]] || arguments+=(--scorer "$(model whisper-small)")
   done
-  step asrconf score "${arguments[@]}" --cache "$out/cache" \
-    --scorer "$(model whisper-base)" --scorer "$(model wav2vec2)"
-}
-
-# Fits for the scorers in $1, joined by +, on all the data or without generator or corpus $2.
-calibrate() {
-  local group=$1 without=${2-} file files=() scorer scorers=()
-  for scorer in ${group//+/ }; do scorers+=(--scorer "$(model "$scorer")"); done
-  for file in "${fitting[@]}"; do
-    [[ $without && ${file#"$out"} == *"$without"* ]] || files+=("$file")
-  done
-  step asrconf calibrate "${files[@]}" "$out/fit-reference.jsonl" "${scorers[@]}" \
-    --note "Training clips of Common Voice${speechocean:+ and speechocean762}${without:+, less $without}" \
-    -o "$out/calibrators/$group${without:+-without-$without}.json"
+  step asrconf score "${arguments[@]}" --cache "$out/cache" --scorer "$(model whisper-base)"
 }
 
 fitting=()
@@ -117,10 +101,7 @@ if stage 3 score; then for_each_set score; fi
 if stage 4 calibrate; then
   for_each_set list_fitting
   cat "$out"/*-train/reference.jsonl >"$out/fit-reference.jsonl"
-  for group in "${groups[@]}"; do calibrate "$group"; done
-  for without in "${left_out[@]}"; do
-    calibrate whisper-base+wav2vec2 "$without"
-    calibrate whisper-small+wav2vec2 "$without"
-  done
+  step asrconf calibrate "${fitting[@]}" "$out/fit-reference.jsonl" -o "$out/whisper-base.json" \
+    --note "Training clips of Common Voice${speechocean:+ and speechocean762}"
 fi
 if stage 5 report; then python "$here/report.py" "$out"; fi

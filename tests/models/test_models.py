@@ -116,17 +116,6 @@ def test_short_window_hears_what_the_full_one_does(sample):
     assert one.endswith("friday morning")
 
 
-@pytest.mark.parametrize("length", [1600, 8399, 8400, 40_001])
-def test_wav2vec2_equals_the_transformers_network(tiny, sample, length):
-    ours, samples = models.load(tiny["ctc"], "cpu"), sample.samples[RATE : RATE + length]
-    extractor = transformers.Wav2Vec2FeatureExtractor()
-    theirs = transformers.Wav2Vec2Model.from_pretrained(tiny["ctc"])
-    expected = theirs(**extractor(samples, sampling_rate=RATE, return_tensors="pt"))[0][0]
-    torch.testing.assert_close(
-        ours.encode(samples).states, expected.detach().numpy(), atol=1e-3, rtol=0
-    )
-
-
 def test_ctc_odds_are_a_ratio_of_likelihoods(tiny, sample):
     model = models.load(tiny["ctc"], "cpu")
     trace = model.force(model.encode(sample.samples[RATE : RATE + 3200]), ["cat"])

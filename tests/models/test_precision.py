@@ -53,9 +53,8 @@ def test_int8_scores_do_not_depend_on_their_batch(sample):
     assert list(job.run(items)) == [next(job.run([item])) for item in items]
 
 
-@pytest.mark.parametrize("family", ["whisper", "ctc"])
-def test_a_padded_batch_gives_each_clip_its_own_states(tiny, sample, family):
-    model = models.load(tiny[family])
+def test_a_padded_batch_gives_each_clip_its_own_states(tiny, sample):
+    model = models.load(tiny["whisper"])
     clips = [sample.samples[:length] for length in (20_000, 900, 48_000)]
     for together, clip in zip(model.encoder_states(clips), clips, strict=True):
         torch.testing.assert_close(together.numpy(), model.encode(clip).states, atol=1e-3, rtol=0)

@@ -14,8 +14,8 @@ from asrconf.errors import InputError
 from asrconf.io.audio import RATE
 from asrconf.models import card, ctc, hub
 from asrconf.models.base import Encoded, Trace
-from asrconf.models.pytorch.base import TorchModel, read_weights
-from asrconf.models.wav2vec2 import network
+from asrconf.models.pytorch.base import TorchModel
+from asrconf.models.wav2vec2.network import Network
 from asrconf.text.normalising import plain_letters
 from asrconf.transcript import Span, Word
 
@@ -33,9 +33,7 @@ class CTC(TorchModel[np.ndarray]):
         super().__init__(name, folder, device, float32)
         config = hub.read_settings(folder / "config.json")
         try:
-            self.network: Any = (
-                _network(config, folder).eval().requires_grad_(False).to(self.device)
-            )
+            self.network: Any = Network(folder).eval().requires_grad_(False).to(self.device)
         except KeyError as error:
             raise InputError(
                 f"{name}: not a trained recogniser: its weights lack {error}"
@@ -168,15 +166,6 @@ class CTC(TorchModel[np.ndarray]):
             )
             for start, end in text.locate(line)
         )
-
-
-def _network(config: dict[str, Any], folder: Path) -> Any:
-    if network.suits(config):
-        normalise = hub.read_settings(folder / "preprocessor_config.json").get("do_normalize", True)
-        return network.Network(config, read_weights(folder), normalise)
-    from asrconf.models.wav2vec2 import generic_network  # slow to import
-
-    return generic_network.Network(folder)
 
 
 def _languages(name: str, folder: Path) -> frozenset[str] | None:
