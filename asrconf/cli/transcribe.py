@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from asrconf.calibration.presets import TDT
+from asrconf.calibration.presets import PRESETS
 from asrconf.cli import options, stages, terminal
 from asrconf.errors import InputError
 from asrconf.io.inputs import read_input
@@ -67,7 +67,7 @@ def transcribe(
         (utterances,) = stages.read_listings([source], [output])
     items = [[each] for each in utterances[shard]]
     job = Job(
-        (model or TDT,),
+        (model,) if model else PRESETS["default"],
         device,
         float32,
         cache,

@@ -79,5 +79,5 @@ class Job:
             )
         if not self.transcribe:
             return self.dispatcher.score(items, progress)
-        transcripts = self.scorer.transcribe([item[0] for item in items], progress)
+        transcripts = self.dispatcher.transcribe([item[0] for item in items], progress)
         return (each if isinstance(each, InputError) else [each] for each in transcripts)

@@ -80,6 +80,15 @@ class Router:
                 routed = self._route(chunk, cache, tally)
                 yield from self._score_routed(routed, cache, tally)
 
+    def transcribe(
+        self, utterances: Sequence[Utterance], progress: Progress | None = None
+    ) -> Iterator[Utterance | InputError]:
+        """Transcribe each utterance as `score` does one that has no words."""
+        tally = _Tally(progress, len(utterances))
+        for chunk in _chunks([[replace(each, words=None)] for each in utterances]):
+            part = tally.part(len(chunk))
+            yield from self._transcribe([item[0] for item in chunk], self._cache, part)
+
     def _route(self, items: Sequence[Item], cache: Path | None, tally: "_Tally") -> list[Routed]:
         """Give each item its scorers, first transcribing those with no words or no language."""
         pending = [item[0] for item in items if _needs_transcribing(item)]
