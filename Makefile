@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 LIGHT := build/light
 SETTINGS := setup.cfg pyproject.toml
 
-.PHONY: demo test test-light test-parakeet test-recipes lint
+.PHONY: demo test test-light test-parakeet test-recipes pins lint
 
 demo: $(VENV)/installed
 	$(BIN)/asrconf demo
@@ -26,6 +26,10 @@ test-parakeet: $(VENV)/installed-dev
 
 test-recipes: $(VENV)/installed-dev
 	$(BIN)/pytest -m recipe
+
+# After a deliberate change to the default model's scores or its calibrator.
+pins: $(VENV)/installed-dev
+	ASRCONF_RENEW_PINS=1 $(BIN)/pytest tests/pipeline/test_default_model.py
 
 lint: $(VENV)/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -1,7 +1,6 @@
 """The main job, with the real models."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,9 +12,8 @@ from asrconf.io import formats
 from asrconf.io.audio import RATE, Recording
 from asrconf.io.corpora import CORPORA
 
-MISTAKES = ["whether", "gold", "missing:", "rice"]
 WHISPER = "openai/whisper-base"
-PRESETS = [pytest.param(name, marks=pytest.mark.parakeet) for name in ("default", "best")]
+BEST = pytest.param("best", marks=pytest.mark.parakeet)
 
 
 @pytest.fixture(scope="module")
@@ -23,25 +21,20 @@ def whisper_and_wav2vec2():
     return asrconf.Flagger(scorers=[WHISPER, "facebook/wav2vec2-base-960h"])
 
 
-@pytest.fixture(scope="module", params=["whisper+wav2vec2", *PRESETS])
-def flagger(request):
-    if request.param == "whisper+wav2vec2":
-        return request.getfixturevalue("whisper_and_wav2vec2")
+@pytest.fixture(scope="module", params=["default", BEST])
+def flagger(request, default_model):
     return asrconf.Flagger(request.param)
+
+
+@pytest.fixture(scope="module", params=[WHISPER, pytest.param(None, marks=pytest.mark.parakeet)])
+def transcriber(request):
+    """The default preset transcribes with Parakeet TDT, or else with Whisper."""
+    return asrconf.Flagger(scorers=request.param or ())
 
 
 def assert_in_order(found):
     edges = [edge for word in found for edge in (word.start, word.end)]
     assert edges == sorted(edges)
-
-
-@pytest.mark.parakeet
-def test_demo_flags_its_mistakes_as_the_readme_shows(run):
-    out = run("demo").out
-    assert [part.split()[0] for part in out.split("[")[1:]] == MISTAKES
-    readme = (Path(__file__).parents[2] / "README.md").read_text()
-    shown = [line for line in readme.splitlines() if line.startswith("0:0")]
-    assert [part.split()[0] for part in " ".join(shown).split("[")[1:]] == MISTAKES
 
 
 def test_a_right_transcript_in_any_style(flagger, sample):
@@ -74,17 +67,17 @@ def test_alternatives(flagger, sample):
     assert words(result)[4].alternatives[0] == "cold"
 
 
-def test_no_transcript(flagger, sample):
-    (result,) = flagger.flag(sample.audio)
+def test_no_transcript(transcriber, sample):
+    (result,) = transcriber.flag(sample.audio)
     assert result.text.startswith("The weather will turn cold")
     assert all("engine:confidence" in word.scores and word.confidence for word in result.words)
     assert_in_order(result.words)
 
 
 @pytest.mark.parametrize("level", [0, 1e-3])
-def test_silence(flagger, tmp_path, level):
+def test_silence(flagger, transcriber, tmp_path, level):
     path = write_audio(tmp_path / "a.wav", np.random.default_rng(0).normal(0, level, 3 * RATE))
-    assert words(flagger.flag(path)) == []
+    assert words(transcriber.flag(path)) == []
     assert flagged(flagger.flag(path, "Thank you.")) == ["Thank", "you."]
 
 
@@ -226,3 +219,6 @@ def test_each_language_reaches_its_scorer(run, shared, language, scorer, has_tra
     (scored,) = formats.read(tmp_path / "a.jsonl")
     assert (scored.language, scored.calibrated) == (language, True)
     assert np.median([w.confidence for w in scored.words if w.confidence is not None]) > 0.6
+    if not has_transcript:
+        run("transcribe", clip.audio, "-o", "b.jsonl")
+        assert formats.read(tmp_path / "b.jsonl")[0].text == scored.text

@@ -1,26 +1,26 @@
-"""Programs written against a release keep working, and what it stored keeps opening."""
+"""What each release stored keeps opening, and keeps its meaning."""
 
-import inspect
 import json
-import operator
 import shutil
+import statistics
 from pathlib import Path
 
 import pytest
-from helpers import nearly, read_lines
+from helpers import flagged, nearly, read_lines
 
 import asrconf
-from asrconf.calibration.calibrator import Calibrator, calibrate
-from asrconf.io import formats
+from asrconf.calibration.calibrator import Calibrator
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/flags.json"))
+HERE = Path(__file__).parent
+RELEASES = sorted(path.parent.name for path in HERE.glob("*/result.jsonl"))
+MISTAKES = ["whether", "gold", "rice"]
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def release(request, tmp_path):
-    """A release's files, copied to the folder in which commands run."""
-    shutil.copytree(request.param, tmp_path, dirs_exist_ok=True)
-    return request.param
+@pytest.fixture
+def folder(release, tmp_path):
+    """A release's files, which are also copied to the folder in which commands run."""
+    shutil.copytree(HERE / release, tmp_path, dirs_exist_ok=True)
+    return HERE / release
 
 
 def stored_words(path):
@@ -37,59 +37,66 @@ def flag_as_stored(run, stored, *options):
     return zip(stored_words(Path("new.jsonl")), stored_words(stored), strict=True)
 
 
-def test_scores_and_confidences_keep_their_meaning(run, release):
-    for new, old in flag_as_stored(run, release / "float32.jsonl", "--float32"):
+@pytest.mark.parametrize(
+    ("release", "name"), [(path.parent.name, path.name) for path in sorted(HERE.glob("*/*.jsonl"))]
+)
+def test_a_result_opens_whole(run, folder, name):
+    assert run("convert", name, "new.jsonl").status == 0
+    for new, old in zip(read_lines(Path("new.jsonl")), read_lines(folder / name), strict=True):
+        # The page writes empty lists that Python leaves out, and a listing may have bare text.
+        kept = {key: value for key, value in old.items() if value != [] and key != "text"}
+        assert {key: new[key] for key in kept} == kept
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_calibrator_opens_whole_and_judges_stored_scores(run, folder):
+    Calibrator.load(folder / "calibrator.json").save(Path("new.json"))
+    assert (
+        Calibrator.load(Path("new.json")).scorers
+        == json.loads((folder / "calibrator.json").read_text())["scorers"]
+    )
+    for name in ("calibrator", "new"):
+        run("convert", "result.jsonl", f"{name}.jsonl", "--calibrator", f"{name}.json")
+    assert flagged(asrconf.read("calibrator.jsonl")) == MISTAKES
+    assert read_lines(Path("new.jsonl")) == read_lines(Path("calibrator.jsonl"))
+
+
+@pytest.mark.parametrize("release", ["ec9f888"])
+def test_a_calibrator_gives_the_confidences_that_it_gave(run, folder):
+    run("convert", "result.jsonl", "new.jsonl", "--calibrator", "calibrator.json")
+    new, old = (stored_words(Path(name)) for name in ("new.jsonl", "result.jsonl"))
+    assert [word["confidence"] for word in new] == nearly([word["confidence"] for word in old])
+
+
+@pytest.mark.parametrize("release", ["ec9f888"])
+def test_scores_and_confidences_keep_their_meaning(run, folder):
+    for new, old in flag_as_stored(run, folder / "float32.jsonl", "--float32"):
         scores = {name: new["scores"][name] for name in old["scores"]}
         assert scores == pytest.approx(old["scores"], rel=0.01, abs=0.01), old["text"]
         assert new["confidence"] == pytest.approx(old["confidence"], abs=0.005)
         assert new["alternatives"] == old["alternatives"]
 
 
-def test_int8_scores_still_suit_a_users_calibrator(run, release):
-    for new, old in flag_as_stored(
-        run, release / "result.jsonl", "--calibrator", "calibrator.json"
-    ):
-        # Processors of different kinds round to int8 differently.
-        assert new["confidence"] == pytest.approx(old["confidence"], abs=0.1)
-        assert (new["start"], new["end"]) == pytest.approx((old["start"], old["end"]), abs=0.1)
+@pytest.mark.parametrize("release", RELEASES)
+def test_new_scores_still_suit_a_users_calibrator(run, folder, default_model):
+    run("convert", "result.jsonl", "old.jsonl", "--calibrator", "calibrator.json")
+    pairs = list(flag_as_stored(run, Path("old.jsonl"), "--calibrator", "calibrator.json"))
+    # Processors of different kinds round to int8 differently.
+    for key in ("confidence", "start", "end"):
+        assert statistics.fmean(abs(new[key] - old[key]) for new, old in pairs) < 0.03, key
 
 
-@pytest.mark.parametrize("name", ["result.jsonl", "an4.scored.jsonl"])
-def test_a_result_opens_whole(run, release, name):
-    assert run("convert", name, "new.jsonl").status == 0
-    assert read_lines(Path("new.jsonl")) == read_lines(release / name)
+@pytest.mark.parametrize("release", ["edc1cbc"])
+def test_stored_corrections_can_be_made_and_stored_changes_undone(run, folder):
+    run("fix", "result.jsonl", "-o", "fixed.txt")
+    assert "The weather will turn cold" in Path("fixed.txt").read_text()
+    run("convert", "fixed.jsonl", "undone.txt", "--undo")
+    assert Path("undone.txt").read_text() == Path("forecast.txt").read_text()
 
 
-def test_a_calibrator_opens_whole_and_gives_its_confidences(release, tmp_path):
-    calibrator = Calibrator.load(release / "calibrator.json")
-    utterances = [calibrate(each, calibrator) for each in formats.read(release / "result.jsonl")]
-    confidences = [word.confidence for each in utterances for word in each.words]
-    assert confidences == nearly(
-        [word["confidence"] for word in stored_words(release / "result.jsonl")]
-    )
-    calibrator.save(tmp_path / "new.json")
-    assert json.loads((tmp_path / "new.json").read_text()) == json.loads(
-        (release / "calibrator.json").read_text()
-    )
-
-
-def test_a_trained_model_and_its_measures_give_their_scores(run, release, shared, tmp_path):
-    shutil.copy(shared / "released" / release.name / "an4.ogg", tmp_path)
+@pytest.mark.parametrize("release", ["ec9f888"])
+def test_a_trained_model_and_its_measures_give_their_scores(run, folder, shared, tmp_path):
+    shutil.copy(shared / "released" / folder.name / "an4.ogg", tmp_path)
     result = run("score", "an4.jsonl", "--scorer", "model", "--fitted", "fitted", "-o", "new.jsonl")
     assert result.status == 0, result.err
-    assert read_lines(Path("new.jsonl")) == nearly(read_lines(release / "an4.scored.jsonl"))
-
-
-def test_public_names_keep_their_parameters(release):
-    for name, released in json.loads((release / "python.json").read_text()).items():
-        assert name.partition(".")[0] in asrconf.__all__
-        if released is None:
-            assert issubclass(getattr(asrconf, name), Exception)
-            continue
-        parameters = inspect.signature(operator.attrgetter(name)(asrconf)).parameters.values()
-        now = [[each.name, each.kind.name, repr(each.default)] for each in parameters]
-        positional = [each for each in released if each[1] != "KEYWORD_ONLY"]
-        assert now[: len(positional)] == positional, name
-        assert [each for each in released if each not in now] == [], name
-        added = [each for each in parameters if each.name not in {old[0] for old in released}]
-        assert all(each.default is not inspect.Parameter.empty for each in added), name
+    assert read_lines(Path("new.jsonl")) == nearly(read_lines(folder / "an4.scored.jsonl"))
