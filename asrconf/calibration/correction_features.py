@@ -11,9 +11,9 @@ from asrconf import text
 from asrconf.calibration.features import log_odds
 from asrconf.scoring.corrections import DECODED
 from asrconf.text import lexicon
-from asrconf.text.differences import sound_key
 from asrconf.text.disfluencies import LONGEST_REPEAT, is_disfluent, is_filler
 from asrconf.text.normalising import flatten, normalise
+from asrconf.text.spelling import sound_key
 from asrconf.transcript import Correction, ScoreName, Utterance, Word
 
 OWN_FEATURES = 19

@@ -17,8 +17,8 @@ from asrconf.io.files import read_lines
 from asrconf.scoring.alternatives import MOST_SHOWN
 from asrconf.scoring.corrections import DECODED
 from asrconf.text import lexicon
-from asrconf.text.differences import sound_key
 from asrconf.text.normalising import fold, readings
+from asrconf.text.spelling import sound_key
 from asrconf.transcript import Correction, ScoreName, Utterance, Word, with_words
 
 MOST_TERMS = 100_000

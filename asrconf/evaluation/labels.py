@@ -12,9 +12,10 @@ from asrconf import text
 from asrconf.io.formats.fields import Fields
 from asrconf.scoring import linking
 from asrconf.scoring.redaction import hidden_speech
-from asrconf.text.differences import spelling_key
-from asrconf.text.disfluencies import FILLERS
-from asrconf.text.normalising import Reading, flatten, normalise
+from asrconf.text.disfluencies import BACKCHANNELS, FILLERS
+from asrconf.text.figures import whole_speech
+from asrconf.text.normalising import Reading, flatten, normalise, spoken_pair
+from asrconf.text.spelling import spelling_key
 from asrconf.transcript import ScoreName, Utterance, recording_name
 
 
@@ -22,7 +23,8 @@ from asrconf.transcript import ScoreName, Utterance, recording_name
 class LabelRule:
     """Which differences from the reference count as errors."""
 
-    # Fillers are not judged. British and informal spellings, and other splits, are right.
+    # Fillers are not judged, nor is a backchannel that the reference lacks. Contractions, British
+    # and informal spellings, and other splits are right.
     lenient: bool = False
     ignore_digits: bool = False  # words with digits are not judged
 
@@ -150,7 +152,9 @@ def _is_attention(alignment: str) -> bool:
 
 def _speech(utterance: Utterance) -> list[str]:
     words = [word.text for word in utterance.words or ()]
-    return text.speech(words) if utterance.source is None else [*map(text.bare, words)]
+    if utterance.source is not None:
+        return [*map(text.bare, words)]
+    return whole_speech(words, utterance.language or "en")
 
 
 def _placeholders(utterance: Utterance) -> list[bool]:
@@ -189,8 +193,8 @@ def align(
     hypothesis: Sequence[str], reference: Sequence[str], language: str, rule: LabelRule = STRICT
 ) -> Alignment:
     """Label each word: it is wrong if any part of it is substituted or inserted."""
-    ours = normalise(hypothesis, language, like=flatten(normalise(reference, language))[0])
-    theirs = as_spelled = normalise(reference, language, like=flatten(ours)[0])
+    theirs, ours = spoken_pair(reference, hypothesis, language, rule.lenient)
+    as_spelled = theirs
     if rule.lenient:
         ours, theirs = ([_lenient(word, language) for word in side] for side in (ours, theirs))
     (tokens, origins), (truth, _) = flatten(ours), flatten(theirs)
@@ -208,6 +212,11 @@ def align(
             counts["equal"] += len(truth[spoken])
             owners = itertools.chain(origins[written], itertools.repeat(origins[written][-1]))
             places += [(next(owners), False) for _ in truth[spoken]]
+            continue
+        is_backchannel = language == "en" and BACKCHANNELS.issuperset(tokens[written])
+        if rule.lenient and is_backchannel and not truth[spoken]:
+            for origin in origins[written]:
+                wrong[origin] = None
             continue
         for chunk in run:
             size = chunk.ref_end_idx - chunk.ref_start_idx

@@ -13,8 +13,8 @@ from rapidfuzz.distance import Levenshtein
 
 from asrconf.measures.pooling import words_to_rows
 from asrconf.models.base import Trace
-from asrconf.text.differences import sound_key
 from asrconf.text.lexicon import zipf_frequency
+from asrconf.text.spelling import sound_key
 
 LEAST_DOUBT = 1e-3
 

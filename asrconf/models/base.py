@@ -15,7 +15,7 @@ import numpy as np
 from asrconf.io.audio import RATE
 from asrconf.models import hub
 from asrconf.text.aligning import Match, match
-from asrconf.text.differences import Difference, differences
+from asrconf.text.edits import Difference, differences
 from asrconf.text.normalising import Reading, flatten, normalise
 from asrconf.transcript import Seconds, Span, Word
 
@@ -61,7 +61,7 @@ class Encoded:
     def spoken(self, words: Sequence[str]) -> list[Reading]:
         """Each word's spoken tokens, in the reading nearest to the model's own transcript."""
         decoded, _ = flatten(normalise(self.decoded_texts, self.language))
-        return normalise(words, self.language, decoded)
+        return normalise(words, self.language, decoded, lenient=True)
 
     def match(self, words: Sequence[str]) -> list[Match]:
         """Align the words with the model's own transcript."""
@@ -91,6 +91,10 @@ class Trace:
     @cached_property
     def log_probs(self) -> np.ndarray:
         return self.head(self.states)
+
+    @cached_property
+    def spoken(self) -> list[Reading]:
+        return self.encoded.spoken(self.words)
 
     @cached_property
     def matches(self) -> list[Match]:

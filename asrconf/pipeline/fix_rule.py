@@ -15,9 +15,9 @@ from rapidfuzz.distance import Levenshtein
 
 from asrconf import text
 from asrconf.calibration import meaning
-from asrconf.text.differences import sound_key
 from asrconf.text.normalising import fold
 from asrconf.text.restyling import is_i
+from asrconf.text.spelling import sound_key
 from asrconf.transcript import CORRECTED, Correction, Seconds, Utterance, Word
 
 # The most words that a mend covers, as written and as heard; and the most that it adds or deletes.

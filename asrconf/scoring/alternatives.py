@@ -12,12 +12,16 @@ import numpy as np
 
 from asrconf.models.base import Model, Trace
 from asrconf.text import lexicon
+from asrconf.text.edits import edits
+from asrconf.text.figures import in_notation, is_figure
 from asrconf.text.normalising import readings
+from asrconf.text.written_forms import CURRENCIES, CURRENCY_WORDS
 from asrconf.transcript import ScoreName
 
 # Log-odds are cut here: beyond it they say nothing more, and they must stay finite.
 LIMIT = 30.0
 MOST_SHOWN = 3
+LONGEST_FIGURE = 16  # in spoken words
 
 
 @dataclass(frozen=True)
@@ -34,12 +38,13 @@ def compare(traces: Mapping[Model, Trace]) -> list[Comparison]:
     some = next(iter(traces.values()))
     language = some.encoded.language
     results = []
-    for index, word in enumerate(some.words):
+    for index in range(len(some.words)):
         scorers = sorted((m for m in traces if traces[m].rows[index]), key=lambda m: m.name)
-        proposed = {m.name: _candidates(word, proposals[m][index], language) for m in scorers}
+        proposed = {m.name: _candidates(traces[m], index, proposals[m][index]) for m in scorers}
+        heard = [each for m in scorers for each in _heard_for_figure(traces[m], index)]
         # Outside the lexicon a spelling earns no score, but it may be a name that is worth showing.
         decoded = [traces[m].matches[index].spelling for m in scorers if m.spells_names]
-        alternatives = sorted(_unlike(word, decoded, language).union(*proposed.values()))
+        alternatives = sorted(_unlike(some, index, decoded).union(*proposed.values()))
         odds = {
             m.name: (m.log_odds_weight * np.array(m.log_odds(traces[m], index, alternatives))).clip(
                 -LIMIT, LIMIT
@@ -49,23 +54,62 @@ def compare(traces: Mapping[Model, Trace]) -> list[Comparison]:
         order = np.argsort(-np.sum([*odds.values()], 0), kind="stable") if odds else ()
         # The next word as an alternative only says that this one should go.
         unhelpful = ("", *some.words[index + 1 : index + 2])
-        best = tuple(alternatives[i] for i in order if alternatives[i] not in unhelpful)
+        best = [alternatives[i] for i in order if alternatives[i] not in unhelpful]
+        shown = _as_written(best, heard, some, index)
         results.append(
-            Comparison(_scores(alternatives, proposed, odds, language), best[:MOST_SHOWN])
+            Comparison(_scores(alternatives, proposed, odds, language), shown[:MOST_SHOWN])
         )
     return results
 
 
-def _candidates(word: str, proposals: Sequence[str], language: str) -> set[str]:
+def _candidates(trace: Trace, index: int, proposals: Sequence[str]) -> set[str]:
     """The proposals that are real words and sound unlike this one, and no word at all."""
-    others = _unlike(word, proposals, language)
-    return {""} | {o for o in others if all(lexicon.is_word(t, language) for t in o.split())}
+    others, language = _unlike(trace, index, proposals), trace.encoded.language
+    real = {each for each in others if all(lexicon.is_word(t, language) for t in each.split())}
+    return {"", *real, *_heard_for_figure(trace, index)}
 
 
-def _unlike(word: str, proposals: Sequence[str], language: str) -> set[str]:
+def _unlike(trace: Trace, index: int, proposals: Sequence[str]) -> set[str]:
     """The spoken forms of the proposals, less those that are ways to say the word."""
+    language = trace.encoded.language
     spoken = {readings(proposal, language)[0] for proposal in proposals}
-    return {" ".join(reading) for reading in spoken.difference(readings(word, language))}
+    own = {trace.spoken[index], *readings(trace.words[index], language)}
+    return {" ".join(reading) for reading in spoken - own}
+
+
+def _heard_for_figure(trace: Trace, index: int) -> list[str]:
+    """The whole of what a scorer decoded in a figure's place, if that has another value."""
+    if not is_figure(trace.words[index]) or not (difference := trace.differences[index]):
+        return []
+    stretch = [i for i, each in enumerate(trace.differences) if each is difference]
+    for edit in edits([trace.words[i] for i in stretch], difference.theirs, trace.encoded.language):
+        heard = difference.theirs[edit.theirs]
+        if index in stretch[edit.ours] and 0 < len(heard) <= LONGEST_FIGURE:
+            return [" ".join(heard)]
+    return []
+
+
+def _as_written(
+    alternatives: Sequence[str], heard: Sequence[str], trace: Trace, index: int
+) -> tuple[str, ...]:
+    """A word's alternatives in the notation of its transcript, as "3.7%" is beside "7.3%"."""
+    word, previous = trace.words[index], trace.words[index - 1] if index else ""
+    if is_figure(word):
+        # Other proposals change a part of the figure, so what was heard for all of it comes first.
+        alternatives = [
+            in_notation(each.split(), word, trace.encoded.language) or each * (each in heard)
+            for each in [*heard, *alternatives]
+        ]
+    elif is_figure(previous):
+        alternatives = [_after_figure(each.split(), word, previous) for each in alternatives]
+    return tuple(each for each in dict.fromkeys(alternatives) if each and each != word)
+
+
+def _after_figure(tokens: Sequence[str], word: str, figure: str) -> str:
+    if "".join(tokens) in ("am", "pm"):
+        return ("{}.{}." if "." in word else "{}{}").format(*"".join(tokens))
+    # The currency of "$7 million" is said last, but is already written.
+    return " ".join(t for t in tokens if figure[0] not in CURRENCIES or t not in CURRENCY_WORDS)
 
 
 def _scores(

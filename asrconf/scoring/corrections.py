@@ -10,10 +10,10 @@ from rapidfuzz.distance import Levenshtein
 from asrconf import text
 from asrconf.models.base import Model
 from asrconf.text.aligning import keys
-from asrconf.text.differences import spelling_key
 from asrconf.text.disfluencies import is_filler
-from asrconf.text.edits import edits
+from asrconf.text.edits import edits, is_other_value
 from asrconf.text.normalising import fold
+from asrconf.text.spelling import spelling_key
 from asrconf.transcript import Correction, ScoreName, Span, Word
 
 LEAST_DOUBT = 1e-3
@@ -94,7 +94,8 @@ def _edited(
         if ours:
             yield Proposal(ours[0], ours[-1] + 1, theirs, letters, span)
         # Where the scorer has more words, some may be missing whether or not ours are right.
-        if len(theirs) > len(ours):
+        texts = [words[index] for index in ours], [word.text for word in theirs]
+        if len(theirs) > len(ours) and not is_other_value(*texts, language):
             before = indexes[edit.start - 1] + 1 if edit.start else 0
             if not ours or len(theirs) > 2 * len(ours) or not _share_letters(words, ours, letters):
                 yield Proposal(before, before, theirs, letters, span)

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from asrconf import text
 from asrconf.models.base import Model
-from asrconf.scoring.unmatched import unmatched_runs
 from asrconf.text import disfluencies, lexicon
 from asrconf.text.aligning import keys
+from asrconf.text.edits import unmatched_runs
 from asrconf.transcript import Gap, Word
 
 # Scorers add single words of their own accord.

@@ -1,8 +1,9 @@
 """Hallucinations: words of a transcript for which the recording has no speech."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 
-from asrconf.scoring.unmatched import consecutive, unmatched_runs
+from asrconf.text.edits import unmatched_runs
 from asrconf.transcript import Word
 
 # Scorers drop and add single words of their own accord.
@@ -18,7 +19,7 @@ def find_hallucinations(
     for transcript in decoded:
         runs = unmatched_runs(words, [word.text for word in transcript], language)
         common &= {index for run, _ in runs for index in run}
-    return {index for run in consecutive(common) if len(run) >= FEWEST_INVENTED for index in run}
+    return {index for run in _consecutive(common) if len(run) >= FEWEST_INVENTED for index in run}
 
 
 def skipped_segments(
@@ -48,3 +49,9 @@ def is_loop(words: Sequence[str], run: Sequence[int]) -> bool:
         sum(recurs(index, period) for index in sample) >= 0.9 * len(sample)
         for period in range(1, LONGEST_PERIOD + 1)
     )
+
+
+def _consecutive(indexes: set[int]) -> Iterator[list[int]]:
+    """The indexes, in runs without holes."""
+    for _, run in itertools.groupby(enumerate(sorted(indexes)), lambda pair: pair[1] - pair[0]):
+        yield [index for _, index in run]

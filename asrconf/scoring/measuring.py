@@ -108,7 +108,8 @@ def _invented(traces: Traces, as_written: Callable[[], list[Word]]) -> set[int]:
 def _verbatim(traces: Traces) -> Verbatim:
     for model, trace in traces.items():
         if model.writes_verbatim:
-            return find_verbatim(trace.words, trace.encoded.decoded_texts, trace.encoded.language)
+            decoded, language = trace.encoded.decoded_texts, trace.encoded.language
+            return find_verbatim(trace.words, decoded, language, not model.frame_synchronous)
     return Verbatim()
 
 

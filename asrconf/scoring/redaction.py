@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from asrconf import text
-from asrconf.scoring.unmatched import unmatched_runs
+from asrconf.text.edits import unmatched_runs
 from asrconf.transcript import Utterance
 
 # An alignment may put hidden speech on the other side of this many words.

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from asrconf import text
 from asrconf.io.audio import Recording
 from asrconf.models import loudness
 from asrconf.models.base import Model
@@ -20,7 +19,7 @@ from asrconf.scoring.gaps import find_gaps
 from asrconf.scoring.merging import merge
 from asrconf.scoring.plan import Plan, Segment
 from asrconf.scoring.redaction import conceal
-from asrconf.text import lexicon
+from asrconf.text import figures, lexicon
 from asrconf.text.normalising import fold, readings
 from asrconf.transcript import GENERATOR, Span, Utterance, Word, shift
 
@@ -208,7 +207,7 @@ def _read(recording: Recording, span: Span, channel: int | None) -> np.ndarray |
 
 def speech(words: Sequence[Word], language: str | None) -> list[str]:
     """Each word as scorers are given it; empty for one that is not spoken."""
-    bare = text.speech([word.text for word in words])
+    bare = figures.whole_speech([word.text for word in words], language or "en")
     return [fold(word) if readings(word, language or "en")[0] else "" for word in bare]
 
 

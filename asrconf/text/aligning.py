@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from asrconf.text.normalising import flatten, normalise, readings
+from asrconf.text.normalising import flatten, readings, spoken_pair
 
 ANCHOR_WORDS = 5
 
@@ -22,8 +22,7 @@ class Match:
 
 def match(words: Sequence[str], decoded: Sequence[str], language: str) -> list[Match]:
     """Find each word's counterpart. It aligns letters, so that a near miss still has one."""
-    theirs = normalise(decoded, language, like=flatten(normalise(words, language))[0])
-    ours = normalise(words, language, like=flatten(theirs)[0])
+    ours, theirs = spoken_pair(words, decoded, language)
     our_line, our_origins = _letters(ours)
     their_line, their_origins = _letters(theirs)
     votes: list[dict[int, int]] = [{} for _ in theirs]

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from asrconf.text.lexicon import is_word, zipf_frequency
 
-FILLERS = frozenset("ah eh er erm hm hmm mhm mm uh um".split())
+FILLERS = frozenset("ah eh er erm hm hmm huh mhm mm mmhmm mmm uh uhm um".split())
+# Listeners say these to show that they follow, and transcribers differ on writing them down.
+BACKCHANNELS = frozenset("okay yes right allright sure oh".split())
 FILLER_PHRASES = (("you", "know"), ("i", "mean"))
 # A false start never hides one of these, as its loss would turn the meaning round.
 NEGATIONS = frozenset("no not never none nor neither nothing nobody nowhere cannot without".split())

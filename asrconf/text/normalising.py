@@ -1,64 +1,71 @@
 """Words as they are spoken, for comparing two transcripts and for scorers that only spell."""
 
+import bisect
 import functools
 import itertools
 import unicodedata
 from collections.abc import Sequence
 
 import regex
-from num2words import num2words
-from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
 
 from asrconf import text
+from asrconf.text.written_forms import CURRENCY_WORDS, ways_to_say
 
 Reading = tuple[str, ...]
 
-MAX_READINGS = 16
 APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc\u00b4`", "'"))
-ABBREVIATIONS = {
-    "mr": ["mister"],
-    "mrs": ["missus"],
-    "dr": ["doctor", "drive"],
-    "st": ["saint", "street"],
-    "prof": ["professor"],
-    "vs": ["versus"],
-    "etc": ["et cetera"],
-    "ok": ["okay"],
-    "&": ["and"],
-    "%": ["percent", "per cent"],
-}
 LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d"})
-CURRENCIES = {
-    "$": ("dollar", "cent", "cents"),
-    "£": ("pound", "penny", "pence"),
-    "€": ("euro", "cent", "cents"),
-}
+# What the end of a contraction stands for, and the contractions that follow no rule.
+CONTRACTED = {"n't": ["not"], "'d": ["would", "had", "did"], "'s": ["is", "has", "us"]}
+CONTRACTED |= {"'ll": ["will", "shall"], "'re": ["are"], "'ve": ["have"], "'m": ["am"]}
+IRREGULAR = {"can't": "can not", "won't": "will not", "shan't": "shall not"}
+# A reading is chosen by the words up to this many agreed ones away, on each side.
+CONTEXT = 2
+# Where two transcripts disagree for more words than this, a word keeps its usual reading.
+LONGEST_DISAGREEMENT = 60
+LONGEST_ACRONYM = 6
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 _UNSPOKEN = regex.compile(r"[^\p{L}\p{M}\p{N}']")
-_LETTERS = r"[\p{L}\p{M}]+(?:'[\p{L}\p{M}]+)*"
-# It is empty in ".5", but "No.5" and "...5" hold no fraction.
-_WHOLE_NUMBER = r"\d+(?:,\d{3}(?!\d))*|(?<![\w.])(?=\.\d)"
-_PART = regex.compile(
-    rf"(?P<currency>[$£€])?(?P<number>{_WHOLE_NUMBER})(?:(?P<mark>[.,:])(?P<fraction>\d+)"
-    rf"|(?P<suffix>(?:st|nd|rd|th|'?s)(?!\p{{L}})))?|{_LETTERS}|[%&]"
-)
+_CONTRACTION = regex.compile(rf"(\w+?)({'|'.join(CONTRACTED)})")
+_DIGIT = regex.compile(r"\d")
 
 
-def normalise(words: Sequence[str], language: str, like: Sequence[str] = ()) -> list[Reading]:
-    """Each word's spoken tokens. Of several readings, take the one most like the tokens given."""
-    other = f" {' '.join(like)} "
-    chosen = []
-    for word in words:
-        options = readings(word, language)
-        if len(options) > 1 and like:
-            options = (max(options, key=lambda option: _likeness(f" {' '.join(option)} ", other)),)
-        chosen.append(options[0])
+def normalise(
+    words: Sequence[str], language: str, like: Sequence[str] = (), lenient: bool = False
+) -> list[Reading]:
+    """Each word's spoken tokens.
+
+    Of several readings it takes the one that best fits the tokens `like`, at the word's own place
+    among them. If `lenient`, a contraction may be read in full.
+    """
+    options = _options(words, language, like, lenient)
+    chosen = [each[0] for each in options]
+    undecided = [index for index, each in enumerate(options) if len(each) > 1]
+    if not like or not undecided:
+        return chosen
+    agreed = _agreed(options, like)
+    # The second round sees the neighbours' readings.
+    for index in undecided * 2:
+        at = bisect.bisect(agreed, (index,))
+        (first, start), (last, end) = agreed[at - CONTEXT], agreed[at + CONTEXT - 1]
+        if last - first <= LONGEST_DISAGREEMENT:
+            there = [*like[start + 1 : end]]
+            del there[LONGEST_DISAGREEMENT:-LONGEST_DISAGREEMENT]
+            sides = chosen[first + 1 : index], chosen[index + 1 : last]
+            before, after = ("".join(itertools.chain(*side)) for side in sides)
+            is_figure = bool(_DIGIT.search(words[index]))
+            chosen[index] = _best_fit(options[index], before, after, there, is_figure)
     return chosen
 
 
-def _likeness(reading: str, other: str) -> tuple[float, int]:
-    return (100.0, len(reading)) if reading in other else (fuzz.partial_ratio(reading, other), 0)
+def spoken_pair(
+    ours: Sequence[str], theirs: Sequence[str], language: str, lenient: bool = True
+) -> tuple[list[Reading], list[Reading]]:
+    """Two transcripts of the same speech, each read so that it best fits the other."""
+    right = normalise(theirs, language, flatten(normalise(ours, language))[0], lenient)
+    return normalise(ours, language, flatten(right)[0], lenient), right
 
 
 def flatten(words: Sequence[Reading]) -> tuple[list[str], list[int]]:
@@ -68,15 +75,14 @@ def flatten(words: Sequence[Reading]) -> tuple[list[str], list[int]]:
 
 
 @functools.lru_cache(maxsize=1 << 16)
-def readings(word: str, language: str) -> tuple[Reading, ...]:
+def readings(
+    word: str, language: str, previous: str = "", following: str = ""
+) -> tuple[Reading, ...]:
     """The ways to say a word, the usual one first."""
-    word = fold(word)
-    parts = [_say(part, language) for part in _PART.finditer(word)]
-    phrases = [" ".join(way) for way in itertools.islice(itertools.product(*parts), MAX_READINGS)]
-    if len(parts) > 1 and not regex.search(r"[\d%&]", word):
-        phrases.append(phrases[0].replace(" ", ""))  # e-mail is email
-    spoken = (_UNSPOKEN.sub(" ", phrase.lower()) for phrase in phrases)
-    return tuple(dict.fromkeys(tuple(text.split(phrase)) for phrase in spoken))
+    word = fold(word).replace("\u2044", "/").replace("\u2013", "-")
+    neighbours = (text.bare(fold(each)) for each in (previous, following))
+    spoken = (_UNSPOKEN.sub(" ", way) for way in ways_to_say(word, language, *neighbours))
+    return tuple(dict.fromkeys(tuple(text.split(way)) for way in spoken))
 
 
 @functools.lru_cache(maxsize=1 << 16)
@@ -92,62 +98,63 @@ def plain_letters(word: str) -> str:
     return "".join(part for part in decomposed if not unicodedata.combining(part))
 
 
-def _say(part: regex.Match[str], language: str) -> list[str]:
-    if part["number"] is None:
-        return ABBREVIATIONS.get(part[0], [part[0]]) if language == "en" else [part[0]]
-    if len(part[0]) > 30:
-        return [part[0]]
-    try:
-        if language == "en":
-            return _say_english(part)
-        digits = part[0].lstrip("$£€")
-        if part["mark"] == "." and len(part["fraction"]) == 3:
-            digits = digits.replace(".", "")
-        return [num2words(digits.replace(",", "."), lang=language)]
-    except Exception:  # num2words fails in a different way for each language
-        return [part[0]]
+def _options(
+    words: Sequence[str], language: str, like: Sequence[str], lenient: bool
+) -> list[tuple[Reading, ...]]:
+    """Each word's readings. Only a figure and the word after it depend on their neighbours."""
+    spoken = [index for index, word in enumerate(words) if word]
+    padded = ["", *(words[index] for index in spoken), ""]
+    letters = "".join(token if len(token) == 1 else " " for token in like)
+    acronyms = {
+        run[start : start + size]
+        for run in letters.split()
+        for start in range(len(run))
+        for size in range(2, LONGEST_ACRONYM + 1)
+    }
+    options: list[tuple[Reading, ...]] = [((),)] * len(words)
+    for place, index in enumerate(spoken):
+        previous, word, following = padded[place : place + 3]
+        context = (previous, following) if _DIGIT.search(previous + word) else ()
+        options[index] = found = readings(word, language, *context)
+        token = found[0][0] if len(found[0]) == 1 and language == "en" else ""
+        if len(token) > 1 and token in acronyms:
+            options[index] += (tuple(token),)
+        if lenient and like and "'" in token:
+            options[index] += _in_full(token)
+    return options
 
 
-def _say_english(part: regex.Match[str]) -> list[str]:
-    digits, fraction = part["number"].replace(",", ""), part["fraction"]
-    number = int(digits or 0)
-    if part["suffix"] in ("st", "nd", "rd", "th"):
-        return [num2words(number, to="ordinal")]
-    full = num2words(number)
-    ways = [full, full.replace(" and ", " ")]
-    if number == 0 and part["mark"] == ".":
-        ways.insert(len(ways) if digits else 0, "")  # "point five"
-    if full.startswith("one "):
-        ways += [f"a {way[4:]}" for way in ways]
-    if len(part["number"]) == 4:
-        is_year = 1100 <= number < 2100 and not part["currency"]
-        ways.insert(0 if is_year else len(ways), num2words(number, to="year"))
-    if len(digits) > 1 and not part["currency"]:
-        ways += [_say_digits(digits), _say_digits(digits).replace("zero", "oh")]
-    if part["suffix"]:
-        return [regex.sub("ys$", "ies", f"{way}s") for way in ways]
-    pair = num2words(int(fraction)) if fraction and len(fraction) == 2 else None
-    if part["currency"]:
-        unit, cent, cents = CURRENCIES[part["currency"]]
-        small = cent if pair == "one" else cents
-        unit += "" if number == 1 else "s"
-        if pair and pair != "zero" and number == 0:
-            return [f"{pair} {small}", pair, f"zero point {_say_digits(fraction)} {unit}"]
-        if pair and pair != "zero":
-            ends = [f"{unit} {pair}", f"{unit} and {pair} {small}", f"{unit} {pair} {small}", pair]
-        else:
-            point = f"point {_say_digits(fraction)} " if fraction and not pair else ""
-            ends = [point + unit, point]
-    elif fraction and part["mark"] == ".":
-        ends = [f"point {_say_digits(fraction)}", *([pair] if pair else [])]
-    elif pair == "zero":
-        ends = ["o'clock", ""]
-    elif pair:
-        ends = [f"oh {pair}" if fraction[0] == "0" else pair]
-    else:
-        ends = [_say_digits(fraction or "")]
-    return list(dict.fromkeys(f"{way} {end}" for end in ends for way in ways))
+def _in_full(token: str) -> tuple[Reading, ...]:
+    if token in IRREGULAR:
+        return (tuple(IRREGULAR[token].split()),)
+    found = _CONTRACTION.fullmatch(token)
+    return tuple((found[1], end) for end in CONTRACTED[found[2]]) if found else ()
 
 
-def _say_digits(digits: str) -> str:
-    return " ".join(num2words(int(digit)) for digit in digits)
+def _agreed(options: Sequence[Sequence[Reading]], like: Sequence[str]) -> list[tuple[int, int]]:
+    """The index of each word that has one reading and is among the tokens, and its token's."""
+    tokens, owners = flatten([each[0] for each in options])
+    agreed = [
+        (owners[block.a + step], block.b + step)
+        for block in Levenshtein.opcodes(tokens, like).as_matching_blocks()
+        for step in range(block.size)
+        if len(options[owners[block.a + step]]) == 1
+    ]
+    return [(-1, -1)] * CONTEXT + agreed + [(len(options), len(like))] * CONTEXT
+
+
+def _best_fit(
+    options: Sequence[Reading], before: str, after: str, there: Sequence[str], is_figure: bool
+) -> Reading:
+    """The reading that is among some tokens; else a figure's nearest, or a word's usual one."""
+    # "$20" may be said as "twenty", but not as "twenty pounds".
+    if not CURRENCY_WORDS.isdisjoint(there):
+        options = [each for each in options if not CURRENCY_WORDS.isdisjoint(each)] or options
+    line, spaced = "".join(there), f" {' '.join(there)} "
+    found = [each for each in options if "".join(each) in line]
+
+    def misfit(option: Reading) -> tuple[int, bool]:
+        distance = Levenshtein.distance(before + "".join(option) + after, line)
+        return distance, f" {' '.join(option)} " not in spaced
+
+    return min(found or (options if is_figure else options[:1]), key=misfit)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from asrconf import text
 from asrconf.text.aligning import Match
-from asrconf.text.normalising import ABBREVIATIONS, fold, readings
+from asrconf.text.normalising import fold, readings
+from asrconf.text.written_forms import ABBREVIATIONS
 
 
 def restyle(

@@ -10,11 +10,11 @@ Offsets = tuple[int, int]
 
 # Scripts written without spaces, whose unit is the character with its marks.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
-_SPOKEN = r"\p{L}\p{N}\p{M}\p{Sc}%&"
+_SPOKEN = r"\p{L}\p{N}\p{M}\p{Sc}%&°"
 _UNIT = regex.compile(
     rf"[^\s{_SPOKEN}]*[{_UNSPACED}]\p{{M}}*[^\s{_SPOKEN}\p{{Ps}}\p{{Pi}}]*|[^\s{_UNSPACED}]+"
 )
-_CORE = regex.compile(rf"[\p{{L}}\p{{N}}\p{{Sc}}%&](?:.*[{_SPOKEN}])?", regex.DOTALL)
+_CORE = regex.compile(rf"[\p{{L}}\p{{N}}\p{{Sc}}%&°](?:.*[{_SPOKEN}])?", regex.DOTALL)
 _TIGHT = regex.compile(rf"[{_UNSPACED}\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]")
 _MARKUP = r"</?[a-zA-Z][^<>]{0,80}>|<[\d:.]+>|\{\\[^{}]{0,80}\}"
 _SOUNDS = (
@@ -46,6 +46,7 @@ _NOT_SPEECH = regex.compile(
     """,
     regex.VERBOSE,
 )
+_FIGURE_END = regex.compile(r"[-.,:]\d|%|-\p{L}{2}")
 _PLAINEST = regex.compile(r"(?!.*(?:XXX|xxx|REDACTED))(?:[a-zA-Z]++(?:'[a-z]++)?[.,?!]?(?: |\Z))*+")
 
 
@@ -80,7 +81,9 @@ def bare(word: str) -> str:
 
 
 def is_suffix(previous: str, word: str) -> bool:
-    """Whether a word goes on from the one before, as Whisper's "-versed" does from "well"."""
+    """Whether a word goes on from the one before, as Whisper's "-versed" and ",000" do."""
+    if previous[-1:].isdigit():
+        return bool(_FIGURE_END.match(word))
     return word[:1] == "-" and len(word) > 2 and word[1:3].isalpha() and previous[-1:].isalnum()
 
 

@@ -14,9 +14,9 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from asrconf.io import formats
-from asrconf.text.differences import sound_key
 from asrconf.text.disfluencies import FILLERS
 from asrconf.text.lexicon import zipf_frequency
+from asrconf.text.spelling import sound_key
 from asrconf.transcript import Utterance, Word, words_of
 
 Words = tuple[Word, ...]

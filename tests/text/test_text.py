@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from asrconf import text
 from asrconf.text.aligning import match
-from asrconf.text.differences import Difference, american, differences, sound_key
+from asrconf.text.edits import Difference, differences
 from asrconf.text.languages import identify
 from asrconf.text.normalising import fold, normalise, readings
 from asrconf.text.restyling import restyle
+from asrconf.text.spelling import american, sound_key
 
 
 @pytest.mark.parametrize(

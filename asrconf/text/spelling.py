@@ -1,15 +1,9 @@
-"""Where two transcripts differ in more than spelling convention."""
+"""One form for the spellings of a word, and one for its rough sound."""
 
 import functools
-import itertools
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 
-from rapidfuzz.distance import Levenshtein
-
-from asrconf.text.disfluencies import FILLERS
-from asrconf.text.normalising import flatten, normalise, plain_letters
+from asrconf.text.normalising import plain_letters
 
 # What is said, and what an editor writes for it, less the space.
 WRITTEN_AS = {
@@ -27,7 +21,11 @@ WRITTEN_AS = {
     "yall": "youall",
     "cuz": "because",
     "em": "them",
+    "alright": "allright",
+    "til": "until",
+    "till": "until",
     "yeah": "yes",
+    "yup": "yes",
     "yep": "yes",
     "nope": "no",
 }
@@ -59,38 +57,6 @@ SOUNDS = [
     ("[aeiouy]+w?", "a"),
     (r"(.)\1", r"\1"),
 ]
-
-
-@dataclass(frozen=True)
-class Difference:
-    """A stretch in which two transcripts differ, as each one's spoken tokens."""
-
-    ours: tuple[str, ...]
-    theirs: tuple[str, ...]
-    their_words: tuple[int, ...]  # indexes in the other transcript
-
-
-def differences(
-    words: Sequence[str], others: Sequence[str], language: str
-) -> list[Difference | None]:
-    """For each word, the stretch that it differs in; None if the other transcript has it.
-
-    Their fillers, apostrophes, spaces, and British or informal spellings make no difference.
-    """
-    theirs = normalise(others, language, like=flatten(normalise(words, language))[0])
-    ours, owners = flatten(normalise(words, language, like=flatten(theirs)[0]))
-    fillers = FILLERS.difference(ours) if language == "en" else frozenset()
-    tokens, sources = flatten([() if fillers.issuperset(word) else word for word in theirs])
-    left, right = ([spelling_key(t, language) for t in side] for side in (ours, tokens))
-    blocks = [(m.a, m.b, m.size) for m in Levenshtein.opcodes(left, right).as_matching_blocks()]
-    found: list[Difference | None] = [None] * len(words)
-    for (a, b, size), (end, their_end, _) in itertools.pairwise([(0, 0, 0), *blocks]):
-        here, there = slice(a + size, end), slice(b + size, their_end)
-        if "".join(left[here]) != "".join(right[there]):
-            difference = Difference(tuple(ours[here]), tuple(tokens[there]), tuple(sources[there]))
-            for owner in owners[here]:
-                found[owner] = difference
-    return found
 
 
 def spelling_key(token: str, language: str) -> str:
