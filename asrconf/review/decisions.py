@@ -24,7 +24,7 @@ class Decisions:
 
     words: set[int] = field(default_factory=set)
     places: set[int] = field(default_factory=set)
-    deletions: set[int] = field(default_factory=set)  # the words before which some were deleted
+    deletions: dict[int, set[str]] = field(default_factory=dict)  # by the index of the next word
     spans: list[Span] = field(default_factory=list)  # when those gaps and changed words were heard
 
 
@@ -64,8 +64,10 @@ def decisions_in(utterance: Utterance) -> Decisions:
         is_in_gap |= not old and review.get("gaps", list) is None
         if is_in_gap or checked.intersection(near):
             found.words |= set(new) - by_fix
-            found.deletions |= set() if new else {new.start}
-            found.spans += _spans(scored[old.start : old.stop])
+            replaced = scored[old.start : old.stop]
+            found.spans += _spans(replaced)
+            if not new:
+                found.deletions[new.start] = {_key(word.text("text") or "") for word in replaced}
     return found
 
 
@@ -89,13 +91,15 @@ def _upheld(utterance: Utterance, settled: Sequence[Span]) -> Utterance:
     def is_missing(gap: Gap | Correction) -> bool:
         inside = (min(gap.end, end) - max(gap.start, start) for start, end in settled)
         is_settled = 2 * sum(seconds for seconds in inside if seconds > 0) > gap.end - gap.start
-        return not (is_settled or gap.before in decided.places)
+        heard = {*map(_key, text.split(gap.heard if isinstance(gap, Gap) else gap.text))}
+        is_deleted = heard and heard <= decided.deletions.get(gap.before, set())
+        return not (is_settled or is_deleted or gap.before in decided.places)
 
     def is_open(each: Correction) -> bool:
         # A correction may move the punctuation of the words beside it, so those count too.
         edges = range(each.before, each.before + each.length + 1)
         is_near = decided.words.intersection([each.before - 1, *edges])
-        is_across = (decided.places | decided.deletions).intersection(edges)
+        is_across = decided.places.union(decided.deletions).intersection(edges)
         return not (is_near or is_across) and (each.length > 0 or is_missing(each))
 
     gaps = tuple(filter(is_missing, utterance.gaps))
