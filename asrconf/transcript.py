@@ -22,8 +22,12 @@ CORRECTED = "fix:probability"
 REJECT_REASON = "reject_reason"
 # The key in `Utterance.extras` for the model that wrote its words, if asrconf ran that model.
 GENERATOR = "generator"
+# The key in `Utterance.extras` for the language of each range of words, until it is cut into lines.
+LANGUAGES = "languages"
 # The kinds of invented text.
 UNHEARD, LOOP, UNMATCHED = "unheard", "loop", "unmatched"
+# The reasons why a word could not be checked.
+CROSS_TALK, OUTSIDE = "cross-talk", "outside"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,8 @@ class Word:
     `invented` is "unheard" or "loop" for text that the recording has no speech for, and
     "unmatched" for either side of a translation whose other side is empty.
     `variants` are other spellings that a reference accepts; an empty one makes it optional.
+    `unchecked` is "cross-talk" for a word that cannot be made out under another speaker, and
+    "outside" for one that lies before or after the recording.
     """
 
     text: str
@@ -44,6 +50,7 @@ class Word:
     alternatives: tuple[str, ...] = ()
     invented: str | None = None
     variants: tuple[str, ...] = ()
+    unchecked: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ class Dictated(ParakeetCTC):
 
     def __init__(self, folder, sentence):
         super().__init__(CTC, Path(folder), "cpu", float32=True)
-        self.sentence, self.encodings = sentence, 0
+        self.sentence, self.encodings, self.detect_overlap = sentence, 0, None
 
     def encode_batch(self, clips):
         self.encodings += len(clips)

@@ -11,12 +11,13 @@ from asrconf.transcript import ScoreName
 
 CTC, TDT = "nvidia/parakeet-ctc-0.6b", "nvidia/parakeet-tdt-0.6b-v3"
 WHISPER_BASE, WHISPER_SMALL = "openai/whisper-base", "openai/whisper-small"
+WHISPER_LARGE = "openai/whisper-large-v3-turbo"
 WAV2VEC2, TRANSLATOR = "facebook/wav2vec2-base-960h", "google-t5/t5-small"
 
 # A preset names a purpose, so its models may change from one release to the next.
 PRESETS = {
-    "default": Routes((CTC,), TDT, WHISPER_BASE),
-    "best": Routes((CTC, TDT), TDT, WHISPER_SMALL),
+    "default": Routes((CTC,), TDT, WHISPER_SMALL, WHISPER_LARGE),
+    "best": Routes((CTC, TDT), TDT, WHISPER_SMALL, WHISPER_LARGE),
 }
 # The calibrators that ship, in order of preference. Each also serves its scorers alone.
 SHIPPED = {

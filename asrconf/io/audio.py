@@ -66,6 +66,10 @@ class Recording:
     def seconds(self) -> Seconds:
         return self._length / RATE
 
+    @property
+    def channels(self) -> int:
+        return self._channels
+
     def clamp(self, start: Seconds | None, end: Seconds | None) -> tuple[Seconds, Seconds]:
         """The part of a span that the recording holds."""
         start, end = max(start or 0.0, 0.0), self.seconds if end is None else end

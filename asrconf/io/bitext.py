@@ -7,7 +7,7 @@ from pathlib import Path
 from asrconf.errors import InputError
 from asrconf.io.files import read_lines
 from asrconf.io.formats import pharaoh
-from asrconf.text import lexicon
+from asrconf.text import languages
 from asrconf.transcript import Utterance, words_of
 
 
@@ -39,7 +39,7 @@ def with_words(utterances: Sequence[Utterance], origin: Path, path: Path) -> lis
 def detect_language(utterances: Sequence[Utterance]) -> str | None:
     """Detect one language for the whole translation, since a short line could be of several."""
     words = [word.text for each in utterances[:200] for word in each.words or ()]
-    return lexicon.detect_language(words) if words else None
+    return languages.identify(words) if len(words) >= languages.FEWEST_TELLING else None
 
 
 def add_links(

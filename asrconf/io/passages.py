@@ -7,7 +7,16 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from asrconf.io.formats.lines import sentences
-from asrconf.transcript import LINE_BREAK, Correction, Gap, Seconds, Utterance, Word, number_ids
+from asrconf.transcript import (
+    LANGUAGES,
+    LINE_BREAK,
+    Correction,
+    Gap,
+    Seconds,
+    Utterance,
+    Word,
+    number_ids,
+)
 
 MARGIN: Seconds = 0.25
 Placed = TypeVar("Placed", Gap, Correction)
@@ -77,9 +86,10 @@ def split(passage: Passage, scored: Sequence[Utterance], keep_id: bool) -> list[
     """The passage's utterances again, in their own order, from what `join` gave once scored."""
     if (parts := passage.parts) is None:
         lines = sentences(scored[0].words or ())
+        extras = {key: value for key, value in scored[0].extras.items() if key != LANGUAGES}
         if passage.whole.words is not None or keep_id or len(lines) == 1:
-            return [scored[0]]
-        unnamed = [Utterance("", line, extras=scored[0].extras) for line in lines]
+            return [replace(scored[0], extras=extras)]
+        unnamed = [Utterance("", line, extras=extras) for line in lines]
         return _distribute(number_ids(unnamed, scored[0].id), scored[0], 0)
     distributed: dict[int, Utterance] = {}
     for indexes, whole in zip(_channels(parts), scored, strict=True):
@@ -104,8 +114,15 @@ def _distribute(parts: Sequence[Utterance], whole: Utterance, breaks: int) -> li
         # A correction cannot join two lines.
         inside = [each for each in corrections[number] if each.before + each.length <= len(span)]
         own = replace(part, words=words[span.start : span.stop], gaps=tuple(gaps[number]))
-        distributed.append(_locate(replace(own, corrections=tuple(inside)), whole, len(parts)))
+        own = _locate(replace(own, corrections=tuple(inside)), whole, len(parts))
+        distributed.append(replace(own, language=_language(whole, span)))
     return distributed
+
+
+def _language(whole: Utterance, span: range) -> str | None:
+    """The language that most of a span of words is in."""
+    runs = whole.extras.get(LANGUAGES) or [(0, 0, whole.language)]
+    return max(runs, key=lambda run: min(run[1], span.stop) - max(run[0], span.start))[2]
 
 
 def _placed(
@@ -135,12 +152,10 @@ def _locate(part: Utterance, whole: Utterance, parts: int) -> Utterance:
     if start is None or end is None:
         start, end = whole.start, whole.end
         if part.words and parts > 1:
-            start = max((part.words[0].start or 0.0) - MARGIN, start or 0.0)
-            end = min((part.words[-1].end or 0.0) + MARGIN, end or 0.0)
+            start = max(min(word.start or 0.0 for word in part.words) - MARGIN, start or 0.0)
+            end = min(max(word.end or 0.0 for word in part.words) + MARGIN, end or 0.0)
         # A meeting's transcript has starts alone, and some have the time of day for them.
         if part.start is not None and part.start < (end or 0.0):
             start = part.start
     channel = part.channel or whole.channel
-    return replace(
-        part, audio=whole.audio, start=start, end=end, language=whole.language, channel=channel
-    )
+    return replace(part, audio=whole.audio, start=start, end=end, channel=channel)

@@ -21,6 +21,8 @@ from asrconf.transcript import Seconds, Span, Word
 
 # The length of a frame in `Encoded.frames`.
 FRAME_SECONDS: Seconds = 0.08
+# The length of audio that `Model.detect_overlap` takes.
+OVERLAP_WINDOW: Seconds = 10.0
 
 
 class Sentence(NamedTuple):
@@ -142,6 +144,8 @@ class Model(ABC, Generic[AnySource]):
     further_measures: tuple[str, ...] = ()
     # Whether it hears a conversation better in segments that span several turns.
     takes_long_segments = False
+    # If it has one, a function from audio to each frame's probability that two people talk at once.
+    detect_overlap: Callable[[np.ndarray], np.ndarray] | None = None
     # Whether its linear layers run in int8.
     quantised = False
 

@@ -43,6 +43,10 @@ PINS = {
         "e37978b90ca9030d5170a5c07aadb050351a65bb",
         "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b",
     ),
+    "openai/whisper-large-v3-turbo": Pin(
+        "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
+        "542566a422ae4f3fd23f1ba11add198fca01bbf82e66e6a2857b3f608b1eb9d1",
+    ),
     "openai/whisper-small": Pin(
         "973afd24965f72e36ca33b3055d56a652f456b4d",
         "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",

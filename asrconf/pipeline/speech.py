@@ -16,13 +16,18 @@ from asrconf.io.inputs import Inputs, Source, Transcript, read_input
 from asrconf.io.passages import Passage
 from asrconf.io.reading import DETECT, ReadOptions
 from asrconf.io.versions import Versions
-from asrconf.pipeline import warnings
+from asrconf.pipeline import coverage, warnings
 from asrconf.pipeline.delivery import Delivery
 from asrconf.review.decisions import uphold
 from asrconf.runner.job import Progress
 from asrconf.runner.run import Runner
 from asrconf.runner.spool import Spool
+from asrconf.text import languages
 from asrconf.transcript import Utterance, recording_key, scorers_of
+
+# A corpus's language is told from so many words of each of so many clips.
+SAMPLE_WORDS, SAMPLE_CLIPS = 10, 30
+SHORT_CLIP = 30  # in words
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +59,8 @@ def flag_speech(
 ) -> tuple[Spool, Inputs]:
     """Flag the doubtful words. Returns the utterances, and the inputs with their errors."""
     inputs, others = read_request(request, runner)
+    if inputs.is_corpus and not request.language:
+        inputs.passages = _with_languages(inputs.passages)
     inputs.passages = _shard(inputs.passages, request.shard, calibrator)
     scored = score(inputs, others, request, runner, progress)
     calibrated = Spool(_calibrate(scored, inputs, others, calibrator))
@@ -107,6 +114,25 @@ def score(
         yield passage, [each for each in results if not isinstance(each, InputError)]
 
 
+def _with_languages(corpus: list[Passage]) -> list[Passage]:
+    """Name the language of each short clip that alone would be taken for another than the rest."""
+
+    def words(passage: Passage) -> list[str]:
+        lines = passage.parts or [passage.whole]
+        return [word.text for line in lines for word in line.words or ()]
+
+    spread = corpus[:: len(corpus) // SAMPLE_CLIPS + 1]
+    common = languages.identify([word for each in spread for word in words(each)[:SAMPLE_WORDS]])
+
+    def named(passage: Passage) -> Passage:
+        own = [] if passage.whole.language else words(passage)
+        if 0 < len(own) < SHORT_CLIP and languages.identify(own, common) == common:
+            return replace(passage, whole=replace(passage.whole, language=common))
+        return passage
+
+    return corpus if common in (None, "en") else [*map(named, corpus)]
+
+
 def _shard(everything: list[Passage], shard: slice, calibrator: Calibrator | None) -> list[Passage]:
     """A shard's passages: whole recordings, if the calibrator adapts to all the words of each."""
     if not calibrator or not calibrator.refinements:
@@ -123,22 +149,26 @@ def _calibrate(
     calibrator: Calibrator | None,
 ) -> Iterator[Utterance]:
     """Give each passage's own lines their confidences, and warn where those may mislead."""
-    languages, scorers = set(), dict[str, None]()
+    codes, scorers = set(), dict[str, None]()
     mismatches = [warnings.Mismatches(other.name) for other in others]
     for passage, channels in scored:
         wholes = [_with_opinions(versions, mismatches, calibrator) for versions in channels]
-        lines = passages.split(passage, wholes, inputs.is_corpus)
-        calibrated = [calibrate(line, calibrator) for line in lines]
         name = passage.whole.id if inputs.is_corpus else str(passage.whole.audio)
+        # A corpus's clip must hold all of its speech, to be good data.
+        if not inputs.is_corpus or passage.parts:
+            wholes = [coverage.trimmed(whole, name) for whole in wholes]
+        lines = passages.split(passage, wholes, inputs.is_corpus)
+        coverage.warn_of_order(lines, name)
+        calibrated = [calibrate(line, calibrator) for line in lines]
         warnings.warn_of_words(calibrated, name)
-        languages |= {each.language for each in calibrated if each.language}
+        codes |= {each.language for each in calibrated if each.language}
         scorers |= dict.fromkeys(scorers_of(calibrated))
         yield from calibrated
     for each in mismatches:
         each.report()
     if scorers:
         log.info("Scored by %s", ", ".join(scorers))
-    warnings.warn_of_calibration(calibrator, languages)
+    warnings.warn_of_calibration(calibrator, codes)
 
 
 def _with_opinions(

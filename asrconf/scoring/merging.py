@@ -1,30 +1,41 @@
 """Merging the segments' scores and times back onto the user's words."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from asrconf.scoring.hallucinations import is_loop
+from asrconf.text import figures
 from asrconf.transcript import ENGINE_CONFIDENCE, LOOP, NO_SPEECH, UNHEARD, Span, Utterance, Word
 
 
-def merge(
-    utterance: Utterance, speech: Sequence[str], measured: Mapping[int, Word], span: Span
-) -> Utterance:
-    """The user's spelling, times and confidence, with our scores. `measured` is by word index."""
+def timed(speech: Sequence[str], measured: Sequence[Word | None], span: Span) -> list[Word]:
+    """Some words in the order of speaking, each with its times and its scores, if it has any."""
     silent = Word("", scores={NO_SPEECH: 1.0}, invented=UNHEARD)
-    ours = [measured.get(i) or (silent if spoken else Word("")) for i, spoken in enumerate(speech)]
-    _mark_loops(ours, speech)
-    words = []
-    for word, our, times in zip(utterance.words or (), ours, _times(ours, span), strict=True):
+    pairs = zip(speech, measured, strict=True)
+    words = [word or (silent if spoken else Word("")) for spoken, word in pairs]
+    _mark_loops(words, speech)
+    return [
+        replace(word, start=round(start, 3), end=round(end, 3))
+        for word, (start, end) in zip(words, _times(words, span), strict=True)
+    ]
+
+
+def merge(utterance: Utterance, ours: Sequence[Word], span: Span) -> Utterance:
+    """The user's spelling, times and confidence, with the scores of our `timed` words."""
+    given, words = utterance.words or (), []
+    # A figure that an engine split is scored whole, in its first part.
+    heads = figures.heads([word.text for word in given], utterance.language or "en")
+    for index, word in enumerate(given):
+        our = ours[index]
+        if index in heads:
+            our = replace(ours[heads[index]], start=our.start, end=our.end, alternatives=())
         # In a file that we flagged before, `confidence` is ours and not the engine's.
         own = word.confidence if utterance.calibrated is None else None
         engine = word.scores.get(ENGINE_CONFIDENCE, own)
         scores = {**our.scores, **({} if engine is None else {ENGINE_CONFIDENCE: engine})}
-        start, end = word.start, word.end
-        if start is None or end is None:
-            start, end = round(times[0], 3), round(times[1], 3)
-        words.append(replace(our, text=word.text, start=start, end=end, scores=scores))
+        times = our if word.start is None or word.end is None else word
+        words.append(replace(our, text=word.text, start=times.start, end=times.end, scores=scores))
     start, end = span
     unrated = replace(utterance, confidence=None, calibrated=None, expected_errors=None)
     return replace(unrated, words=tuple(words), start=start, end=end)

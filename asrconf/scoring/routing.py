@@ -1,5 +1,6 @@
 """Choosing scorers by language, so that a model is downloaded only when it is needed."""
 
+import itertools
 import logging
 import os
 import re
@@ -14,7 +15,7 @@ from asrconf.errors import InputError
 from asrconf.io.audio import Recording
 from asrconf.models import loudness
 from asrconf.models.base import Model
-from asrconf.scoring import segmenting
+from asrconf.scoring import multilingual, segmenting
 from asrconf.scoring.scorer import Item, Outcome, Progress, Scorer
 from asrconf.text import languages
 from asrconf.transcript import GENERATOR, Seconds, Utterance, Word, audio_track
@@ -38,17 +39,28 @@ class Routes:
 
     english: tuple[str, ...]
     multilingual: str  # for the languages of `languages.PARAKEET_TDT`; it also writes transcripts
-    fallback: str  # for all others
+    fallback: str  # for those of `languages.WHISPER_SMALL`; it also tells an unknown language
+    largest: str | None = None  # for those of `languages.WHISPER_LARGE`
 
     @property
     def models(self) -> set[str]:
-        return {*self.english, self.multilingual, self.fallback}
+        return {*self.english, self.multilingual, self.fallback, self.largest or self.fallback}
 
-    def scorers(self, language: str, is_generated: bool) -> tuple[str, ...]:
-        if language != "en":
-            return (self.multilingual if language in languages.PARAKEET_TDT else self.fallback,)
-        # A model flatters its own words.
-        return tuple(m for m in self.english if not is_generated or m != self.multilingual)
+    def scorers(self, language: str, is_generated: bool = False) -> tuple[str, ...]:
+        """The scorers of a language. One that none hears well enough is refused."""
+        if language == "en":
+            # A model flatters its own words.
+            return tuple(m for m in self.english if not is_generated or m != self.multilingual)
+        if language in languages.PARAKEET_TDT:
+            return (self.multilingual,)
+        if language in languages.WHISPER_SMALL:
+            return (self.fallback,)
+        if language in languages.WHISPER_LARGE:
+            return (self.largest or self.fallback,)
+        raise InputError(
+            f"no preset's scorer hears the language {language!r} well enough to judge it; "
+            "if that is not the language, give --language, and if you have a model for it, --scorer"
+        )
 
 
 class Router:
@@ -73,7 +85,26 @@ class Router:
     def score(self, items: Sequence[Item], progress: Progress | None = None) -> Iterator[Outcome]:
         """As `Scorer.score`."""
         tally = _Tally(progress, len(items))
-        for chunk in _chunks([*map(_with_language, items)]):
+        items = [*map(_with_language, items)]
+        ways = [multilingual.scorer_for(item[0]) for item in items]
+        pairs = zip(ways, items, strict=True)
+        for is_mixed, group in itertools.groupby(pairs, lambda pair: bool(pair[0])):
+            if not is_mixed:
+                yield from self._score_plain([item for _, item in group], tally)
+                continue
+            for way, (_, *others) in group:
+                assert way
+                outcomes = [way(self._score_each), *self._score_each(others)]
+                tally.part(1)(1)
+                errors = (each for each in outcomes if isinstance(each, InputError))
+                yield next(errors, None) or [o[0] for o in outcomes if isinstance(o, list)]
+
+    def _score_each(self, utterances: list[Utterance]) -> list[Outcome]:
+        return [*self.score([[each] for each in utterances])] if utterances else []
+
+    def _score_plain(self, items: Sequence[Item], tally: "_Tally") -> Iterator[Outcome]:
+        """Score items that are each in one language."""
+        for chunk in _chunks(items):
             with tempfile.TemporaryDirectory(prefix="asrconf-") as scratch:
                 is_pending = any(map(_needs_transcribing, chunk))
                 cache = self._cache or (Path(scratch) if is_pending else None)
@@ -107,7 +138,10 @@ class Router:
                     continue
                 item, weight = [_completed(each, transcript) for each in item], 0.5
             language = languages.primary_code(item[0].language or "en")
-            routed.append((self.routes.scorers(language, is_generated), item, weight))
+            try:
+                routed.append((self.routes.scorers(language, is_generated), item, weight))
+            except InputError as error:
+                routed.append(InputError(f"{item[0].audio or item[0].id}: {error}"))
         return routed
 
     def _score_routed(
@@ -154,7 +188,9 @@ class Router:
         if first and not first.words and self._is_silent(utterance):
             return first
         try:
-            scorer = self._scorer([self.routes.fallback], cache)
+            known = utterance.language and languages.primary_code(utterance.language)
+            names = self.routes.scorers(known) if known else (self.routes.fallback,)
+            scorer = self._scorer(names, cache)
         except InputError as error:
             if not first:
                 return error
@@ -165,6 +201,8 @@ class Router:
         (second,) = scorer.transcribe([utterance])
         if first and isinstance(second, Utterance) and not _needs_fallback(second.language):
             return replace(first, language=second.language)
+        if not known and isinstance(second, Utterance) and _needs_largest(second.language):
+            return self._settle(replace(utterance, language=second.language), None, cache)
         return second
 
     def _is_silent(self, utterance: Utterance) -> bool:
@@ -216,6 +254,10 @@ def _needs_transcribing(item: Item) -> bool:
 
 def _needs_fallback(language: str | None) -> bool:
     return bool(language) and languages.primary_code(language or "") not in languages.PARAKEET_TDT
+
+
+def _needs_largest(language: str | None) -> bool:
+    return language in languages.WHISPER_LARGE
 
 
 def _is_sure(transcript: Utterance) -> bool:

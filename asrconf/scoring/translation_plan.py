@@ -11,7 +11,7 @@ from asrconf.models.base import Model, Sentence
 from asrconf.scoring import linking
 from asrconf.scoring.measuring import Measured
 from asrconf.scoring.plan import Plan, Segment
-from asrconf.text import lexicon
+from asrconf.text import languages
 from asrconf.transcript import UNMATCHED, Utterance, Word
 
 log = logging.getLogger(__name__)
@@ -25,7 +25,7 @@ class TranslationPlan(Plan):
         source = tuple(word.text for word in hypotheses[0].source or ())
         targets = [[word.text for word in hypothesis.words or ()] for hypothesis in hypotheses]
         known = sorted({code for model in models for code in model.languages or ()})
-        language = hypotheses[0].language or lexicon.likeliest_language(targets[0], known)
+        language = hypotheses[0].language or languages.likeliest(targets[0], known)
         sentence = Sentence(source, language)
         for model in models:
             model.check_length(sentence, targets)

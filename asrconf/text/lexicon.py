@@ -1,36 +1,45 @@
-"""Word frequencies, and telling a text's language by them."""
+"""Word frequencies."""
 
 import functools
-import itertools
 import math
+import unicodedata
 from collections.abc import Sequence
 
-from asrconf import text
-from asrconf.text.normalising import flatten, fold, normalise, readings
+from asrconf.text.normalising import flatten, normalise, readings
 
 # Running English averages about 5.7, and other languages read as English about 3.
 ENGLISH_ZIPF = 4.3
 LEAST_ZIPF = {1: 6.0, 2: 5.3, 3: 3.5}  # by a word's length
-FEWEST_TELLING = 8
-UNKNOWN_LANGUAGE = "und"  # as in ISO 639
+# The frequency lists' codes, where models use others.
+LIST_CODES = {"no": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
+# In a language that has no list, every word counts as an ordinary one.
+ORDINARY_ZIPF = 5.0
 
 
-@functools.lru_cache(maxsize=4)
-def _frequencies(language: str) -> dict[str, float]:
+@functools.cache
+def has_frequencies(language: str) -> bool:
     import wordfreq  # slow to import
 
-    known = language in wordfreq.available_languages()
-    return wordfreq.get_frequency_dict(language) if known else {}
+    return LIST_CODES.get(language, language) in wordfreq.available_languages()
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def zipf_frequency(word: str, language: str) -> float:
     """The Zipf frequency of a word's rarest part: 7 for "the", 3 for "shutter", 0 if unknown."""
-    table = _frequencies(language)
-    if not table:
-        return 5.0
+    import wordfreq
+
+    if not has_frequencies(language):
+        return ORDINARY_ZIPF
+    table = wordfreq.get_frequency_dict(LIST_CODES.get(language, language))
+
+    def frequency(token: str) -> float:
+        # The lists are case-folded, and part an elided word from the next, as in "c'est".
+        token = unicodedata.normalize("NFC", token.casefold())
+        parts = [token] if language == "en" else token.strip("'").split("'")
+        return table.get(token) or min(table.get(part, 1e-9) for part in parts)
+
     tokens = readings(word, language)[0]
-    return min((math.log10(table.get(token, 1e-9)) + 9 for token in tokens), default=0.0)
+    return min((math.log10(frequency(token)) + 9 for token in tokens), default=0.0)
 
 
 def is_word(token: str, language: str) -> bool:
@@ -45,22 +54,3 @@ def looks_english(words: Sequence[str], least: float = ENGLISH_ZIPF) -> bool:
     tokens, _ = flatten(normalise([word for word in words[:500] if word.isalpha()], "en"))
     total = sum(zipf_frequency(token, "en") for token in tokens)
     return total >= least * max(len(tokens), 3)
-
-
-def detect_language(words: Sequence[str]) -> str | None:
-    """The language whose commonest words these are, if enough of them say so."""
-    import wordfreq
-
-    plain, counts = [fold(text.bare(word)) for word in words], {}
-    for code, path in wordfreq.available_languages("small").items():
-        commonest = set(itertools.islice(itertools.chain(*wordfreq.read_cBpack(path)), 300))
-        counts[code] = len(commonest.intersection(plain))
-    best = max(counts, key=lambda code: counts[code])
-    return best if counts[best] >= FEWEST_TELLING else None
-
-
-def likeliest_language(words: Sequence[str], codes: Sequence[str]) -> str:
-    """Of these languages, the one in which the words are commonest; with no words, the first."""
-    if len(codes) < 2:
-        return codes[0] if codes else UNKNOWN_LANGUAGE
-    return max(codes, key=lambda code: sum(zipf_frequency(word, code) for word in words))

@@ -11,7 +11,7 @@ from asrconf import text
 SAID = "We met Margaret Okonjo and Tobias at the clinic in the north on Friday morning."
 WRITTEN = "We met {} at the clinic in the north on Friday morning."
 PLACEHOLDERS = [
-    *("[REDACTED]", "[name]", "[ __ ]", "(name removed)", "<PERSON>"),
+    *("[REDACTED]", "[name]", "[NAME 1] and [NAME 2]", "[ __ ]", "(name removed)", "<PERSON>"),
     *("XXX", "xxxx,", "****", "M***", "M*t", "████", "____", "###", "PERSON_1", "REDACTED"),
 ]
 

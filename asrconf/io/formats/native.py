@@ -16,6 +16,7 @@ from asrconf.transcript import Change, Correction, Gap, Utterance, Word, words_o
 
 VERSION = 1
 WORD_KEYS = ("text", "start", "end", "confidence", "flagged", "scores", "alternatives")
+RARE_WORD_KEYS = ("invented", "variants", "unchecked")
 OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel", "source_language")
 TEXT_KEYS = ("text", "transcription", "transcript", "sentence")
 PROPOSED, APPLIED = "proposed_corrections", "applied_corrections"
@@ -144,6 +145,7 @@ def _word(fields: Fields) -> Word:
         tuple(map(str, fields.get("alternatives", list) or ())),
         fields.text("invented"),
         tuple(map(str, fields.get("variants", list) or ())),
+        fields.text("unchecked"),
     )
 
 
@@ -229,7 +231,7 @@ def _record(word: Word) -> dict[str, Any]:
         "flagged": word.flagged,
         "scores": {key: value for key, value in word.scores.items() if math.isfinite(value)},
         "alternatives": word.alternatives,
-        **{key: value for key in ("invented", "variants") if (value := getattr(word, key))},
+        **{key: value for key in RARE_WORD_KEYS if (value := getattr(word, key))},
     }
 
 

@@ -13,7 +13,7 @@ from asrconf import text
 from asrconf.errors import InputError
 from asrconf.models import hub
 from asrconf.models.base import FRAME_SECONDS, Encoded, Model
-from asrconf.models.parakeet import features, graph_cache, runtime
+from asrconf.models.parakeet import features, graph_cache, overlap, runtime
 from asrconf.models.parakeet.weights import Weights
 from asrconf.transcript import Span, Word
 
@@ -59,6 +59,9 @@ class Parakeet(Model[np.ndarray]):
         self.quantised = not float32 and not on_gpu
         graph = graph_cache.locate(name, files, self.config["encoder_config"], self.quantised)
         self.encoder = runtime.Encoder(graph, device if on_gpu else "cpu")
+        # It is fetched now, so that a machine that has the scorer needs the network no more.
+        is_from_hub = name in hub.PINS and folder.name == hub.PINS[name].revision
+        self.detect_overlap = overlap.detector(may_download=is_from_hub)
 
     def encode_batch(self, clips: Sequence[np.ndarray]) -> list[Encoded]:
         batch = []

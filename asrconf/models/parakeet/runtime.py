@@ -7,6 +7,7 @@ import logging
 import shutil
 import threading
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import onnxruntime
@@ -18,6 +19,8 @@ from asrconf.errors import InputError, first_line
 
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 FATAL_ONLY = 4
+
+Session: TypeAlias = onnxruntime.InferenceSession
 
 log = logging.getLogger(__name__)
 
@@ -65,11 +68,16 @@ def _starts_cuda(device: str) -> bool:
     return False
 
 
-def _session(graph: Path | str, device: str) -> onnxruntime.InferenceSession:
+def on_one_core(graph: Path | str) -> Session:
+    """Open a small graph, which several workers may run at once."""
+    return _session(graph, "cpu", threads=1)
+
+
+def _session(graph: Path | str, device: str, threads: int = 0) -> Session:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = FATAL_ONLY
     # Each worker computes on its own thread, and the pool adds the cores that are left.
-    options.intra_op_num_threads = parallel.THREADS - parallel.workers() + 1
+    options.intra_op_num_threads = threads or parallel.THREADS - parallel.workers() + 1
     options.add_session_config_entry("session.force_spinning_stop", "1")
     gpu = CUDA, {"device_id": int(device.partition(":")[2] or 0)}
     return onnxruntime.InferenceSession(graph, options, [CPU] if device == "cpu" else [gpu, CPU])
@@ -80,7 +88,7 @@ class Encoder:
 
     def __init__(self, graph: Path, device: str) -> None:
         self._graph, self._device = graph, device
-        self._session: onnxruntime.InferenceSession | None = None
+        self._session: Session | None = None
         self._lock = threading.Lock()
 
     def __call__(self, features: np.ndarray) -> np.ndarray:

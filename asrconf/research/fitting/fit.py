@@ -17,9 +17,9 @@ from asrconf.measures import learned, neighbours
 from asrconf.models.base import Model
 from asrconf.research.fitting import aligner, autoencoder
 from asrconf.research.fitting.states import States
+from asrconf.scoring.hypothesis import speech
 from asrconf.scoring.measuring import Traces
 from asrconf.scoring.scorer import Progress, Scorer
-from asrconf.scoring.speech_plan import speech
 from asrconf.text.languages import primary_code
 from asrconf.text.normalising import readings
 from asrconf.transcript import Utterance
