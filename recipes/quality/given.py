@@ -2,25 +2,33 @@
 
 OUT's name picks them: turbo, azure, google or deepspeech; people-N for each clip's Nth attempt;
 cleaned for the reference less its fillers and repeats; dropped for it less one word a clip;
-swapped for it with one of the call's terms in place of a word.
+swapped for it with one of the call's terms in place of a word; planted-KIND for it with an error of
+that kind in each clip that has room, and planted for it with errors of all kinds in some clips;
+figures for it with its numbers in digits; reference for it with the word "percent" put back.
 """
 
 import csv
 import random
+import re
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import planting
 from rapidfuzz.distance import Levenshtein
+from text_to_num import alpha2digit
 
 from asrconf.io import formats
 from asrconf.text.disfluencies import FILLERS
+from asrconf.text.figures import is_figure, is_number, whole_speech
 from asrconf.text.lexicon import zipf_frequency
+from asrconf.text.normalising import readings
 from asrconf.text.spelling import sound_key
 from asrconf.transcript import Utterance, Word, words_of
 
 Words = tuple[Word, ...]
 TERM_ZIPF = 3.2
+PLANTED_SHARE = 0.4  # of the clips
 
 
 def rows(path: Path) -> list[dict[str, str]]:
@@ -60,8 +68,45 @@ def swapped(clip: Utterance, terms: list[str]) -> Words:
     return (*clip.words[:index], Word(term), *clip.words[index + 1 :])
 
 
+def in_figures(clip: Utterance) -> str:
+    """A reference as an editor writes it, with numbers from ten on in digits."""
+    line = clip.text.lower() if clip.text.isupper() else clip.text
+    return re.sub(r"(?<=\d) percent", "%", alpha2digit(line, "en", threshold=9.5))
+
+
+def planted(clips: list[Utterance], data: Path, kind: str) -> dict[str, Words]:
+    kinds = [*planting.KINDS.values()]
+    spoilers = [planting.KINDS[kind]] if kind else [*kinds, planting.confusions(data)]
+    found = {}
+    for clip in clips:
+        chance, right = random.Random(clip.id + kind), in_figures(clip)
+        is_chosen = kind or chance.random() < PLANTED_SHARE
+        line = planting.plant(right, spoilers, chance) if is_chosen else right
+        found |= {} if kind and line == right else {clip.id: words_of(line)}
+    return found
+
+
+def with_percent(clip: Utterance, turbo: Words) -> Words:
+    """Earnings-22's references lost the sign "%". Put it back where turbo has it."""
+    heard = whole_speech([word.text for word in turbo], "en")
+    ends = [readings(word[:-1], "en")[0][-1:] for word in heard if word.endswith("%")]
+    spoken, words = [word.text for word in clip.words], []
+    for word, following in zip(spoken, [*spoken[1:], ""], strict=True):
+        is_last = not is_number(following, "en") and following != "percent"
+        words += [word, "percent"] if (word,) in ends and is_last else [word]
+    return words_of(" ".join(words))
+
+
 def transcripts(clips: list[Utterance], folder: Path, output: Path) -> dict[str, Words]:
     generator = output.stem
+    if generator.startswith("planted"):
+        return planted(clips, folder.parent, generator.partition("-")[2])
+    if generator == "figures":
+        lines = {clip.id: in_figures(clip) for clip in clips}
+        return {name: words_of(line) for name, line in lines.items() if is_figure(line)}
+    if generator == "reference":
+        turbo = transcripts(clips, folder, output.with_stem("turbo"))
+        return {clip.id: with_percent(clip, turbo[clip.id]) for clip in clips}
     if generator == "swapped":
         terms = call_terms(output.parents[1])
         return {clip.id: swapped(clip, terms) for clip in clips}

@@ -1,88 +1,128 @@
 #!/usr/bin/env bash
 # Fits the presets' calibrators on dev splits, and measures them on test splits.
 #
-#   --data DIR          holds librispeech-other/, commonvoice13/, earnings22/, speechocean762/,
-#                       librispeech/ and commonvoice/<language>/; see docs/evaluation.md
+#   --data DIR          holds the corpora that docs/evaluation.md lists
 #   --out DIR           default: exp/quality
-#   --stage N           start at: 1 dev, 2 calibrate, 3 test, 4 joined, 5 languages, 6 planted,
-#                       7 report. Stage 6 flags with the calibrator that is installed
+#   --presets NAMES     the presets to score with in stages 1 and 3; default: "default best"
+#   --stage N           start at: 1 dev, 2 languages, 3 test, 4 calibrate, 5 report
 #   --stop-stage N      stop after it
+#
+# It needs the research extra, and Piper for its synthetic speech: pip install piper-tts
 set -euo pipefail
 here=$(dirname "$0")
 # shellcheck source=recipes/common.sh
 . "$here/../common.sh"
-parse_options "$@"
+presets="default best"
+extra_options=--presets parse_options "$@"
 [[ -d $data/earnings22 ]] || die "give the folder that holds earnings22 with --data"
 out=${out:-exp/quality}
-ctc=nvidia/parakeet-ctc-0.6b tdt=nvidia/parakeet-tdt-0.6b-v3
+planted=(planted-{figure,opposite,negation,name})
 
-# Scores split $2 of corpus $1, with `preset` or else best. The other arguments name generators.
-score() {
-  local corpus=$1 split=$2 kind=commonvoice language=en generator file model arguments=()
-  local folder=$out/${corpus##*/}-$split
-  [[ $corpus != speechocean762 ]] || kind=speechocean762
-  [[ $corpus != commonvoice/?? || $corpus == */en ]] || language=${corpus##*/}
-  asrconf prepare "$kind" "$data/$corpus" "$split" --language "$language" \
-    -o "$folder/reference.jsonl"
-  for generator in "${@:3}"; do
-    file=$folder/$generator.jsonl
-    case $generator in
-      reference) ;;
-      whisper-* | tdt)
-        [[ $generator == tdt ]] && model=$tdt || model=openai/$generator
-        step asrconf transcribe "$folder/reference.jsonl" --model "$model" --cache "$out/cache" \
-          -o "$file"
-        ;;
-      *) step python "$here/given.py" "$folder/reference.jsonl" "$data/$corpus" -o "$file" ;;
-    esac
-    arguments+=("$file" -o "$folder/$generator.scored.jsonl")
-  done
-  step asrconf score "${arguments[@]}" --preset "${preset:-best}" --cache "$out/cache"
+# Lists the references of split $2 of corpus $1.
+list() {
+  local corpus=$1 split=$2 folder=$out/${1##*/}-$2 kind=commonvoice language=en
+  local listing=$folder/reference.jsonl
+  case $corpus in
+    synthetic) step python "$here/synthesise.py" "$data" "$split" -o "$listing"; return ;;
+    speechocean762) kind=speechocean762 ;;
+    commonvoice/*) language=${corpus##*/} ;;
+    earnings22) listing=$folder/given.jsonl ;;
+  esac
+  step asrconf prepare "$kind" "$data/$corpus" "$split" --language "$language" -o "$listing"
+  [[ $corpus != earnings22 ]] ||
+    step python "$here/given.py" "$listing" "$data/$corpus" -o "$folder/reference.jsonl"
 }
 
-if stage 1 dev; then
-  score librispeech-other dev reference dropped whisper-base people-{1..7}
-  score earnings22 dev reference cleaned whisper-base turbo tdt
-  score commonvoice13 dev reference dropped whisper-base turbo tdt
-  score speechocean762 dev reference whisper-base
-fi
-if stage 2 calibrate; then
-  cat "$out"/*-dev/reference.jsonl >"$out/dev-reference.jsonl"
-  # A strong engine's transcripts are most like what users bring, so they count three times.
-  files=("$out"/*-dev/*.scored.jsonl "$out"/*-dev/turbo.scored.jsonl{,})
-  note="Dev splits of LibriSpeech other, Earnings-22, Common Voice 13 and speechocean762"
-  fitting=("${files[@]}" "$out/dev-reference.jsonl" --lenient --ignore-digits --note "$note")
-  for file in "$out"/*-dev/{reference,cleaned,dropped,people-?}.scored.jsonl; do
-    # speechocean762's references are the prompts, which nobody wrote down by ear.
-    [[ $file == *speechocean762* ]] || fitting+=(--person-file "$file")
+# Scores the clips of split $3 of corpus $2 with presets $1. The other arguments name generators.
+score() {
+  local corpus=$2 folder=$out/${2##*/}-$3 generator file preset arguments
+  list "$2" "$3"
+  for preset in $1; do
+    [[ " $presets " == *" $preset "* ]] || continue
+    arguments=()
+    for generator in "${@:4}"; do
+      file=$folder/$generator.jsonl
+      case $generator in
+        reference) ;;
+        whisper-*)
+          step asrconf transcribe "$folder/reference.jsonl" --model "openai/$generator" -o "$file"
+          ;;
+        *) step python "$here/given.py" "$folder/reference.jsonl" "$data/$corpus" -o "$file" ;;
+      esac
+      arguments+=("$file" -o "$folder/$generator.$preset.jsonl")
+    done
+    step asrconf score "${arguments[@]}" --preset "$preset" --cache "$out/cache"
   done
-  step asrconf calibrate "${fitting[@]}" --scorer $ctc -o "$out/calibrators/parakeet-ctc.json"
-  step asrconf calibrate "${fitting[@]}" --scorer $ctc --scorer $tdt \
-    -o "$out/calibrators/parakeet-ctc+tdt.json"
+}
+
+# Flags the whole recordings in set $2 with presets $1, as a user would. The rest name generators.
+flag() {
+  local generator preset
+  for preset in $1; do
+    [[ " $presets " == *" $preset "* ]] || continue
+    for generator in "${@:3}"; do
+      step asrconf flag "$out/$2/$generator" --preset "$preset" --cache "$out/cache" \
+        -o "$out/$2/$generator.$preset.jsonl" >/dev/null
+    done
+  done
+}
+
+whole() { step python "$here/whole.py" "$data" "$1" "$2" -o "$out/$1-$2/reference.jsonl"; }
+
+# Mixes scenes of kind $1 from split $2. The second speaker's clips are those of set $3.
+scenes() {
+  step python "$here/scenes.py" "$1" "$out/librispeech-other-$2/reference.jsonl" \
+    "$out/${3:-commonvoice13-$2}/reference.jsonl" -o "$out/$1-$2/reference.jsonl"
+}
+
+both="default best"
+if stage 1 dev; then
+  score "$both" librispeech-other dev reference dropped planted whisper-base people-{1..7}
+  score "$both" earnings22 dev reference cleaned planted whisper-base turbo
+  score "$both" commonvoice13 dev reference dropped planted whisper-base turbo
+  score "$both" speechocean762 dev reference whisper-base
+  score "$both" synthetic dev reference planted
+  whole interviews dev
+  flag "$both" interviews-dev reference planted whisper-base turbo
+  for kind in quiet channels cross-talk; do
+    scenes $kind dev
+    flag default $kind-dev reference planted
+  done
+  # These choose the thresholds, and nothing is fitted on them.
+  for corpus in librispeech-other earnings22 commonvoice13 synthetic; do
+    score default $corpus dev "${planted[@]}"
+  done
+fi
+if stage 2 languages; then
+  for code in de es ru; do score default commonvoice/$code test reference whisper-small; done
+  for code in fr it nl pl pt; do score default commonvoice/$code test reference whisper-base; done
+  for code in hi ja zh-CN; do
+    step asrconf prepare commonvoice "$data/commonvoice/$code" test --limit 30 \
+      -o "$out/$code-test/reference.jsonl"
+    step asrconf flag "$out/$code-test/reference.jsonl" --cache "$out/cache" \
+      -o "$out/$code-test/reference.default.jsonl" >/dev/null
+  done
 fi
 if stage 3 test; then
-  # The glossary is made from these, also in a run that starts here.
-  asrconf prepare commonvoice "$data/earnings22" dev --language en \
-    -o "$out/earnings22-dev/reference.jsonl"
-  score librispeech-other test reference dropped whisper-base people-{1..7}
-  score earnings22 test reference cleaned dropped swapped turbo tdt
-  score commonvoice13 test reference dropped turbo
-  score speechocean762 test whisper-small
-  preset=default score commonvoice/en test azure google deepspeech whisper-base
+  list earnings22 dev # the glossary is made from these
+  list commonvoice/de test
+  score "$both" librispeech-other test reference dropped whisper-base people-{1..7}
+  score "$both" earnings22 test reference cleaned dropped swapped figures turbo
+  score "$both" commonvoice13 test reference dropped turbo
+  score "$both" speechocean762 test whisper-small
+  score default synthetic test reference
+  for corpus in librispeech-other earnings22 commonvoice13 synthetic; do
+    score default $corpus test "${planted[@]}"
+  done
+  whole interviews test
+  flag "$both" interviews-test reference whisper-base turbo
+  flag default interviews-test "${planted[@]}"
+  whole ami test
+  flag "$both" ami-test turbo
+  for kind in quiet channels cross-talk plain; do scenes $kind test; done
+  scenes languages test de-test
+  for kind in quiet channels cross-talk languages; do flag default $kind-test reference planted; done
+  flag default plain-test half swapped condensed redacted
 fi
-if stage 4 joined; then
-  step python "$here/join.py" "$out/earnings22-test/turbo.jsonl" -o "$out/joined/call.wav"
-  step asrconf score "$out/joined/call.jsonl" --preset default --cache "$out/cache" \
-    -o "$out/joined/call.scored.jsonl"
-fi
-if stage 5 languages; then
-  for language in de es ru; do score "commonvoice/$language" test whisper-small; done
-fi
-if stage 6 planted; then
-  split=$(dirname "$(find -L "$data/librispeech" -name '*.trans.txt' -print -quit)")/../..
-  asrconf prepare librispeech "$split/.." "$(cd "$split" && basename "$PWD")" \
-    -o "$out/planted/reference.jsonl"
-  step python "$here/../robustness/planted.py" "$out/planted/reference.jsonl" 18 \
-    -o "$out/planted/18.json"
-fi
-if stage 7 report; then python "$here/report.py" "$out"; fi
+if stage 4 calibrate; then python "$here/calibrate.py" "$out"; fi
+if stage 5 report; then python "$here/report.py" "$out"; fi

@@ -136,8 +136,8 @@ def test_restyle_ignores_the_users_style(line):
         ("Я не знаю, что это такое.", "ru"),
         ("我不知道这是什么", "zh"),
         ("これは私の本ではありません", "ja"),
-        ("Habari za asubuhi, ninafurahi kukutana nawe leo hapa sokoni.", None),
-        ("ฉันไม่รู้", None),
+        ("Habari za asubuhi, ninafurahi kukutana nawe leo hapa sokoni.", "sw"),
+        ("ฉันไม่รู้", "th"),
     ],
 )
 def test_a_texts_language(line, language):
