@@ -21,6 +21,8 @@ _SOUNDS = (
     r"laugh|chuckl|giggl|applau|clap|cheer|music|sigh|cough|sob|gasp|groan|sniff|clears[ ]throat"
     r"|[iu]n(?:audible|intelligible|distinct)|crosstalk|silence|pause|noise|speaking|singing"
 )
+# Words that open a sentence with a colon, and are nobody's name.
+_OPENERS = "Thus|So|Now|Look|Listen|Remember|Again|First|Second|Third|Finally|Example|Namely|Yes|No"
 _REDACTED = r"(?i:redact|anonymi|censor|bleep|beep|expletive|removed|omitted|withheld|name\b)"
 # What stands for speech that somebody chose not to write down.
 _PLACEHOLDER = rf"""
@@ -39,9 +41,14 @@ _NOT_SPEECH = regex.compile(
     | \[[^\[\]]{{0,80}}\] | https?://\S+ | <!--.{{0,80}}?-->
     # People also say what stands in round brackets, so these must name a sound.
     | [(*] (?:\w+\ ){{0,2}} (?i:{_SOUNDS}) \w* (?:\ \w+){{0,2}} [)*]
+    # Subtitles pad any other sound with spaces, or set it between two sentences.
+    | \(\ [^()]{{1,80}} \ \)
+    | (?<=^|\n\ |[.?!:)]\ |^-\ ) \( (?![^()]{{0,80}} \b(?i:I|we|you|it|is|was)\b)
+      (?=[^()]{{0,80}}?(?:\ |(?i:ing|ly|s)\))) [\p{{L}}\ ,:'-]{{5,80}} \) (?=$|\ [\n(\p{{Lu}}-])
     | (?<!\S) (?i:speaker) [ _]? \w{{1,3}} :
     # A name and a colon open a turn.
-    | (?<=^|\n\ |>>\ |^-\ |\]\ ) \p{{Lu}}[\w.'-]* (?:\ [\p{{Lu}}\d][\w.'-]*)? : (?!\S)
+    | (?<=^|\n\ |>>\ |^-\ |\]\ ) (?!(?:{_OPENERS}):)
+      \p{{Lu}}[\w.'-]* (?:\ [\p{{Lu}}\d][\w.'-]*)? : (?!\S)
     | \#\d\d:\d\d:\d\d-\d\# | \d\d?:\d\d:\d\d(?:[.,]\d+)? | \(\d\d?:\d\d\)
     """,
     regex.VERBOSE,

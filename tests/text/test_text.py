@@ -43,6 +43,9 @@ def test_join_finds_each_word_again(line):
     ("line", "spoken"),
     [
         ("[music playing] Hello, (laughs) you", "Hello you"),
+        ("( gate creaking ) Hello. (door slams) Who (my aunt) came?", "Hello Who my aunt came"),
+        ("(I think so) Ann left. (or nearly) and", "I think so Ann left or nearly and"),
+        ("Thus: the beans", "Thus the beans"),
         ("SPEAKER 1: yes >> no", "yes no"),
         ("Ann Lee: {\\an8}<i>Don't</i> go - 🙂", "Don't go"),
         ("00:01:02 it is (in my view) 3:30", "it is in my view 3:30"),
