@@ -10,6 +10,8 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
+from asrconf.io.patching.excerpts import Place
+
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
 LONGEST_CELL = 100  # lines
@@ -26,19 +28,43 @@ def split(line: str, delimiter: str) -> list[str]:
     return [(quoted.replace('""', '"') or bare).strip() for quoted, bare in found]
 
 
+def places(line: str, delimiter: str) -> list[Place]:
+    """Where each cell lies in its row, with its quotes and without the spaces around it."""
+    found = []
+    for cell in _cell(delimiter).finditer(delimiter + line):
+        spelling = cell[0][1:]
+        end = cell.start() + len(spelling.rstrip())
+        found.append((end - len(spelling.strip()), end))
+    return found
+
+
 def rows(
-    lines: Iterator[tuple[int, str]], delimiter: str, width: int
-) -> Iterator[tuple[int, list[str]]]:
-    """Numbered rows. A quoted cell may go on over several lines."""
-    ahead: deque[tuple[int, str]] = deque()
+    lines: Iterator[tuple[int, int, str]], delimiter: str, width: int
+) -> Iterator[tuple[int, int, str]]:
+    """Each row, after its line's number and its place. A quoted cell may have several lines."""
+    ahead: deque[tuple[int, int, str]] = deque()
     while entry := ahead.popleft() if ahead else next(lines, None):
-        number, line = entry
+        number, start, line = entry
         while _is_open(line, delimiter):
             ahead.extend(itertools.islice(lines, LONGEST_CELL - len(ahead)))
             if not (count := _lines_to_close(line, ahead, delimiter, width)):
                 break
-            line = " ".join([line, *(ahead.popleft()[1] for _ in range(count))])
-        yield number, split(line, delimiter)
+            line = "\n".join([line, *(ahead.popleft()[-1] for _ in range(count))])
+        yield number, start, line
+
+
+def respelled(old: str, delimiter: str, value: str) -> str:
+    """A cell with a new value. It has quotes if it had them or now needs them."""
+    was = split(old, delimiter)[0]
+    # A line of dialogue may open with a dash, and then it keeps it.
+    value = value if _FORMULA.match(was) and was[0] == value[:1] == "-" else disarm(value)
+    needs_quotes = delimiter in value or ('"' in value and '"' not in was and delimiter != "\t")
+    is_misread = split(value, delimiter) != [value.strip()]
+    return quoted(value) if old != was or needs_quotes or is_misread else value
+
+
+def quoted(value: str) -> str:
+    return '"' + value.replace('"', '""') + '"'
 
 
 def _is_open(line: str, delimiter: str) -> bool:
@@ -49,10 +75,12 @@ def _is_open(line: str, delimiter: str) -> bool:
     )
 
 
-def _lines_to_close(line: str, ahead: deque[tuple[int, str]], delimiter: str, width: int) -> int:
+def _lines_to_close(
+    line: str, ahead: deque[tuple[int, int, str]], delimiter: str, width: int
+) -> int:
     """How many more lines a row's open quote takes, or none if it is a stray one."""
     shape = _shape(split(line, delimiter)[0])
-    for count, (_, following) in enumerate(ahead, 1):
+    for count, (_, _, following) in enumerate(ahead, 1):
         own = split(following, delimiter)
         if len(own) >= width and (delimiter == "\t" or (shape and _shape(own[0]) == shape)):
             return 0  # a row of its own

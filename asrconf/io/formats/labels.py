@@ -10,11 +10,13 @@ _WORD = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}_.'’@&/-]{0,40}+"
 _ROLE = r"[(\[][^()\[\]\n\d][^()\[\]\n]{0,40}[)\]]"
 # "Host", "Guest, Second", "Host - Studio" or "Guest (by phone)".
 NAME = rf"{_WORD}(?:(?:,|\ \\?[-|])?\ \#?{_WORD}){{0,4}}(?:\ ?{_ROLE})?"
+_PHONE = r"\+\d[\d*•() -]{6,20}"  # by which a meeting knows a caller
 _NUMBERED = r"(?i:speaker|spk)[ _]?[\w?]{1,3}"
 _LABEL = regex.compile(
     rf"""\s*+(?:
       [(\[] (?P<name>{_NUMBERED}) [)\]] :?
     | \[ (?P<name>{NAME}) \] :
+    | \*\* (?P<name>{NAME}) \*\* (?=\ +[^\s:\p{{Ll}}])
     | (?:>>\ ?|-\ )? (?:\*\*)? (?P<name>{NAME}) (?:\*\*)?
       (?: \ ?:(?:\*\*)?(?!\S) | ： | (?P<tab>(?=\t)) )
     )\s*""",
@@ -91,4 +93,4 @@ def are_names(lines: Sequence[str]) -> bool:
 
 
 def could_be_name(line: str) -> bool:
-    return bool(regex.fullmatch(rf"\s*{NAME}(?<!\p{{Ll}}\.)\s*", opening(line)))
+    return bool(regex.fullmatch(rf"\s*(?:{NAME}(?<!\p{{Ll}}\.)|{_PHONE})\s*", opening(line)))

@@ -11,6 +11,7 @@ from asrconf import text
 from asrconf.errors import InputError
 from asrconf.io.formats import pharaoh
 from asrconf.io.formats.fields import Fields, find_audio
+from asrconf.io.patching import origins
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Change, Correction, Gap, Utterance, Word, words_of
 
@@ -74,7 +75,7 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
         gaps=tuple(_gap(gap, words or ()) for gap in fields.objects("gaps", "gap")),
         recording=fields.text("recording"),
         channel=fields.text("channel"),
-        extras=_extras(fields),
+        extras=origins.as_stored_in(_extras(fields), path.parent) if path else _extras(fields),
         source=source,
         source_language=fields.text("source_language"),
         links={name: pharaoh.parse(links.need(name), sizes, fields.place) for name in links.values},
@@ -186,11 +187,12 @@ def _stretch(fields: Fields, words: int) -> tuple[int, int]:
     return before, length
 
 
-def write(utterances: Iterable[Utterance]) -> Iterator[str]:
-    return (json.dumps(to_record(each), ensure_ascii=False) + "\n" for each in utterances)
+def write(utterances: Iterable[Utterance], folder: Path | None = None) -> Iterator[str]:
+    return (json.dumps(to_record(each, folder), ensure_ascii=False) + "\n" for each in utterances)
 
 
-def to_record(utterance: Utterance) -> dict[str, Any]:
+def to_record(utterance: Utterance, folder: Path | None = None) -> dict[str, Any]:
+    """One record. It names its origin from `folder`, or without one by the file's name alone."""
     record: dict[str, Any] = {"version": VERSION, "id": utterance.id, "audio": utterance.audio}
     record |= _times(utterance) | {"confidence": utterance.confidence}
     record |= {key: value for key in OPTIONAL if (value := getattr(utterance, key)) is not None}
@@ -211,12 +213,12 @@ def to_record(utterance: Utterance) -> dict[str, Any]:
     if utterance.source is not None:
         record["source"] = [*map(_record, utterance.source)]
         record["links"] = {name: pharaoh.spell(links) for name, links in utterance.links.items()}
-    return record | (_own_and_extras(utterance) if utterance.extras else {})
+    return record | (_own_and_extras(utterance, folder) if utterance.extras else {})
 
 
-def _own_and_extras(utterance: Utterance) -> dict[str, Any]:
+def _own_and_extras(utterance: Utterance, folder: Path | None) -> dict[str, Any]:
     """The user's own fields at the top, where our keys leave them room, and then `extras`."""
-    extras = dict(utterance.extras)
+    extras = dict(origins.for_storing(utterance.extras, folder))
     theirs = Fields(extras.pop("fields", {}), utterance.id).values
     if taken := {key: value for key, value in theirs.items() if key in KEYS}:
         extras["fields"] = taken

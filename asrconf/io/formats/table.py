@@ -3,8 +3,10 @@
 import itertools
 import os
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +20,20 @@ from asrconf.io.formats.fields import (
     name_by_audio,
 )
 from asrconf.io.formats.timing import around, in_seconds
+from asrconf.io.patching.excerpts import Excerpt, Piece
+from asrconf.io.patching.layout import Entry, Layout, Syntax, Time, placed_lines
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, Word, number_ids, words_of
 
 # Our name for each column, and its other names.
 COLUMNS = {
     "text": "sentence transcript transcription wrd raw_text normalized_text hypothesis utterance "
-    "content dialogue caption subtitle",
+    "content dialogue caption subtitle speech words",
     "audio": "path audio_filepath audio_path audio_file wav_filename file_name filename file wav",
     "id": "utt_id utterance_id",
     "start": "start_time starttime offset begin begin_time onset tmin start_timecode timecode_in "
-    "timestamp time_stamp timecode time",
-    "end": "end_time endtime stop stop_time tmax end_timecode timecode_out",
+    "timestamp time_stamp timecode time in_time",
+    "end": "end_time endtime stop stop_time tmax end_timecode timecode_out out_time",
     "speaker": "speaker_id client_id spk_id speaker_name speaker_label",
     "language": "locale lang",
     "confidence": "probability conf",
@@ -53,6 +57,15 @@ class Header:
     cells: list[str]
     names: list[str | None]  # ours, or None for a column of the file's own
     in_milliseconds: list[bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    place: str  # for messages
+    start: int  # in the file's text
+    line: str
+    indent: int  # the cells before those that the header names
+    cells: list[str]
 
 
 def matches(file: TextFile) -> bool:
@@ -83,7 +96,7 @@ def _time_column(key: str) -> str | None:
 
 def _one_of_each(names: list[str | None], keys: list[str]) -> list[str | None]:
     """Of columns with one meaning the first counts, unless its name could mean something else."""
-    is_vague = ("utterance", "content", "timestamp", "time_stamp", "time", "file")
+    is_vague = "utterance content speech words timestamp time_stamp time file".split()
     order = sorted(range(len(names)), key=lambda index: keys[index] in is_vague)
     chosen = {names[index]: index for index in reversed(order)}
     if "start" not in chosen:  # a clip's length says nothing about where it lies
@@ -95,77 +108,139 @@ def _one_of_each(names: list[str | None], keys: list[str]) -> list[str | None]:
     return [name if chosen.get(name) == index else None for index, name in enumerate(names)]
 
 
-def read(file: TextFile) -> list[Utterance]:
+def read(file: TextFile) -> Iterable[Utterance]:
     if not (header := _header(file, is_table=True)):
         raise InputError(
             f"{file.path}: has no header that names its columns, such as path and sentence"
         )
-    path, rows = file.path, [_values(row, header, place) for place, row in _rows(file, header)]
-    if "word" in header.names and "text" not in header.names:
+    top, lines = _rows(file, header)
+    timed = [column for column, name in enumerate(header.names) if name in TIMES]
+    own_clock = clock.Clock.of(
+        cell for row in lines for i in timed for cell in row.cells[i : i + 1]
+    )
+    path, rows = file.path, [_values(row, header, own_clock) for row in lines]
+    is_by_word = "word" in header.names and "text" not in header.names
+    if is_by_word:
         groups = itertools.groupby(rows, lambda row: (row.text("id"), row.text("speaker")))
         utterances = [_of_words(list(group), path) for _, group in groups]
     else:
-        utterances = [_utterance(row, path) for row in rows]
+        title = header.cells[header.names.index("text")] if "text" in header.names else "text"
+        utterances = [_listed(row, title, path) for row in rows]
+    as_given = utterances
     if "flagged" not in header.names and not any(row.has("has_unit") for row in rows):
         utterances = in_seconds(utterances, path)
-    if "text" in header.names or "word" not in header.names:
-        title = header.cells[header.names.index("text")] if "text" in header.names else "text"
-        utterances = [
-            replace(each, extras={**each.extras, "text_field": title, "row": row.values["row"]})
-            for each, row in zip(utterances, rows, strict=True)
-        ]
-    if any(each.id or each.audio for each in utterances):
-        return name_by_audio(utterances)
-    return number_ids(utterances, path.stem)
+    unit = 1.0 if utterances is as_given else 0.001
+    is_named = any(each.id or each.audio for each in utterances)
+    utterances = name_by_audio(utterances) if is_named else number_ids(utterances, path.stem)
+    if is_by_word:
+        return utterances
+    entries = [
+        _entry(u, row, header, own_clock, unit) for u, row in zip(utterances, lines, strict=True)
+    ]
+
+    def text() -> str:
+        return "".join(f"{line}\n" for _, line in file.lines(any_size=True))
+
+    # The columns that we do not know are kept as the file's own fields.
+    return Layout(text, entries, [(top, sys.maxsize)], Syntax(names_carry_on=False))
 
 
-def _rows(file: TextFile, header: Header) -> Iterator[tuple[str, list[str]]]:
-    """Each row's place and cells."""
+def _rows(file: TextFile, header: Header) -> tuple[int, list[Row]]:
+    """Where the header starts, and the rows below it."""
     names, width = header.names, max(index for index, cell in enumerate(header.cells, 1) if cell)
     needed = max(names.index(name) for name in ("text", "word", "audio") if name in names)
-    lines = file.lines(any_size=True)
-    for _, line in lines:
-        if _filled(cells.split(line.strip(), header.delimiter)) == _filled(header.cells):
-            # A first column with no name, as pandas writes its index, is lost from the head.
-            indent = len(line) - len(line.lstrip("\t")) if header.delimiter == "\t" else 0
-            break
-    else:
-        return
-    lacking = 0
-    for number, row in cells.rows(lines, header.delimiter, width + indent):
-        place, row = f"{file.path}:{number}", row[indent:]
+    lines, delimiter = placed_lines(file, any_size=True), header.delimiter
+    titles = _filled(header.cells)
+    _, top, line = next(
+        (x for x in lines if _filled(cells.split(x[-1].strip(), delimiter)) == titles), (0, 0, "")
+    )
+    # A first column with no name, as pandas writes its index, is lost from the head.
+    indent = len(line) - len(line.lstrip("\t")) if delimiter == "\t" else 0
+    found, lacking = [], 0
+    for number, start, whole in cells.rows(lines, delimiter, width + indent):
+        place, line = f"{file.path}:{number}", whole.split("\t", indent)[-1]
+        row = cells.split(line, delimiter)
         if row == header.cells or not any(cell.strip("-:") for cell in row):
             continue
         row = row[:width] + _filled(row[width:])
         if len(row) > width and names[width - 1] == "text":
             if "start" in names and re.fullmatch(r"[\d:.]+", row[width - 1]):
                 raise InputError(f"{place}: a comma splits its times; put them in quotes")
-            row[width - 1 :] = [f"{header.delimiter} ".join(row[width - 1 :])]
+            spans = cells.places(line, delimiter)
+            row[width - 1 :] = [line[spans[width - 1][0] : spans[len(row) - 1][1]]]
         if lacking and len(row) == lacking + 1 < width:
             raise InputError(f"{place}: goes on from the row above; remove the line break")
         if not needed < len(row) <= width:
             raise InputError(f"{place}: has {len(row)} cells, and the header {width}")
         lacking = width - len(row)
-        yield place, row
+        found.append(Row(place, start, whole, indent, row))
+    return top, found
+
+
+def _entry(
+    utterance: Utterance, row: Row, header: Header, own_clock: clock.Clock, unit: float
+) -> Entry:
+    """Where a row's text, speaker and times lie."""
+    spans = cells.places(row.line, header.delimiter)[row.indent :]
+    speech, names, times, ids = Excerpt(), [], list[Time](), []
+    for column, (name, value) in enumerate(zip(header.names, row.cells, strict=False)):
+        spelling = row.line[slice(*spans[column])]
+        start, end = (row.start + edge for edge in spans[column])
+        spell = partial(cells.respelled, spelling, header.delimiter)
+        if name == "text" and len(value) > len(spelling):  # with delimiters that were not quoted
+            speech = Excerpt.of(value, start)
+        elif name == "text":
+            speech = Excerpt([Piece(cells.restore(value), start, end, spell)])
+        elif name == "speaker":
+            names = [Excerpt([Piece(value, start, end, partial(_as_speaker, spell, value))])]
+        elif name == "id":
+            ids = [(start, end)]
+        elif name in TIMES and value:
+            at = start + spelling.find(value)
+            own_unit = 0.001 if header.in_milliseconds[column] else unit
+            times += _times(utterance, name, value, at, own_clock, own_unit)
+    block = row.start, row.start + len(row.line)
+    return Entry(utterance, speech, [block], times, names, ids=ids, stays_if_empty=True)
+
+
+def _as_speaker(spell: Callable[[str], str], old: str, name: str) -> str:
+    return spell(name + ":" * old.endswith(":"))
+
+
+def _times(
+    utterance: Utterance, name: str, cell: str, at: int, own_clock: clock.Clock, unit: float
+) -> Iterator[Time]:
+    """The times in a cell of the column `name`, which starts at the place `at`."""
+    since = utterance.start if name == "duration" else None
+    if (seconds := utterance.start if name == "start" else utterance.end) is None:
+        return
+    if clocks := _CLOCKS.fullmatch(cell):
+        first = own_clock.time(clocks[1], at + clocks.start(1), name != "start")
+        yield replace(first, seconds=seconds, since=since)
+        yield from [own_clock.time(clocks[2], at + clocks.start(2), True)] if clocks[2] else []
+    else:
+        spell = partial(clock.counted, unit, cell)
+        yield Time((at, at + len(cell)), seconds, spell, name != "start", since)
 
 
 def _filled(row: list[str]) -> list[str]:
     return row[: max((index for index, cell in enumerate(row, 1) if cell), default=0)]
 
 
-def _values(row: list[str], header: Header, place: str) -> Fields:
+def _values(row: Row, header: Header, own_clock: clock.Clock) -> Fields:
     """A row by our names, with its times in seconds.
 
     `fields` has the file's own columns. `row` has all titles, with the cells that are ours as they
     were spelled.
     """
     values: dict[str, Any] = {"fields": {}, "row": {}}
-    columns = zip(row, header.cells, header.names, header.in_milliseconds, strict=False)
+    place = row.place
+    columns = zip(row.cells, header.cells, header.names, header.in_milliseconds, strict=False)
     for cell, title, name, in_milliseconds in columns:
         values["row"][title] = cells.restore(cell) if name and name != "text" else None
         if name in TIMES and (times := _CLOCKS.fullmatch(cell)):
-            values |= {name: clock.seconds(times[1]), "has_unit": True}
-            values |= {"end": clock.seconds(times[2])} if times[2] else {}
+            values |= {name: own_clock.seconds(times[1]), "has_unit": True}
+            values |= {"end": own_clock.seconds(times[2])} if times[2] else {}
         elif name in TIMES and in_milliseconds and cell:
             milliseconds = Fields({name: cell}, place).number(name)
             values |= {name: milliseconds and milliseconds / 1000, "has_unit": True}
@@ -179,6 +254,14 @@ def _values(row: list[str], header: Header, place: str) -> Fields:
     return fields
 
 
+def _listed(row: Fields, text_title: str, path: Path) -> Utterance:
+    """A row's utterance, with what it takes to list it again under the same titles."""
+    found = _utterance(row, path)
+    return replace(
+        found, extras={**found.extras, "text_field": text_title, "row": row.values["row"]}
+    )
+
+
 def _utterance(row: Fields, path: Path) -> Utterance:
     line, theirs = row.text("text"), row.values["fields"]
     return Utterance(
@@ -186,7 +269,7 @@ def _utterance(row: Fields, path: Path) -> Utterance:
         None if line is None else words_of(line),
         _audio(name, path) if (name := row.text("audio")) else None,
         *row.times(),
-        speaker=row.text("speaker") or None,
+        speaker=(row.text("speaker") or "").rstrip(": ") or None,
         language=language_code(row.text("language")),
         channel=row.text("channel") or None,
         extras={"fields": theirs} if theirs else {},

@@ -18,14 +18,18 @@ WRITTEN = "id audio speaker start end word confidence flagged alternatives".spli
 
 def write_listing(delimiter: str, utterances: Iterable[Utterance]) -> Iterator[str]:
     """A row an utterance, with a table input's own columns in their order."""
+    return (_lines([row], delimiter) for row in listing(utterances))
+
+
+def listing(utterances: Iterable[Utterance]) -> Iterator[list[Any]]:
+    """A listing's header and rows."""
     utterances = list(utterances) if isinstance(utterances, Iterator) else utterances
     filled: dict[str, bool] = {}
     for title, cell in (item for each in utterances for item in _row(each).items()):
         filled[title] = filled.get(title, False) or cell is not None
-    titles = [title for title in filled if filled[title]]
-    yield _lines([titles], delimiter)
+    yield (titles := [title for title in filled if filled[title]])
     for row in map(_row, utterances):
-        yield _lines([[*map(row.get, titles)]], delimiter)
+        yield [*map(row.get, titles)]
 
 
 def _row(utterance: Utterance) -> dict[str, Any]:

@@ -12,20 +12,29 @@ MAX_BYTES = 64 << 20
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")  # in XML
 
 
-def has_root(head: list[str], name: str) -> bool:
-    """Whether a file's first lines open an XML document with this root."""
+def root_of(head: list[str]) -> str | None:
+    """The name of the root, if a file's first lines open an XML or HTML document."""
     start = " ".join(head)
     root = re.search(r"<(?:[\w.-]+:)?([\w.-]+)", re.sub(r"<!--.*?(?:-->|$)", "", start))
-    return start.startswith("<") and root is not None and root[1] == name
+    return root[1] if root and start.startswith("<") else None
 
 
-def parse(content: str, path: Path) -> Element:
-    """A document's tree, with no namespace on any tag or attribute."""
+def has_root(head: list[str], name: str) -> bool:
+    return root_of(head) == name
+
+
+def check(content: str, path: Path) -> None:
+    """Refuse a document that is not safe to parse."""
     if len(content) > MAX_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MB for XML")
     # Entities can name other files, or grow without bound. Only a DOCTYPE can declare one.
     if "<!DOCTYPE" in content:
         raise InputError(f"{path}: has a DOCTYPE, which can name outside entities; remove it")
+
+
+def parse(content: str, path: Path) -> Element:
+    """A document's tree, with no namespace on any tag or attribute."""
+    check(content, path)
     try:
         root = ElementTree.fromstring(content.lstrip())
     except (ElementTree.ParseError, ValueError) as error:

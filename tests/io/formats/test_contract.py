@@ -1,8 +1,12 @@
 """What holds for every reader: it knows its own files, and survives any damage to them."""
 
+import contextlib
+import io
 import json
 import random
 import re
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -10,6 +14,7 @@ import pytest
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.textfile import TextFile
+from asrconf.transcript import Word
 
 CASES = Path(__file__).parents[1] / "cases"
 FILES = {
@@ -40,6 +45,17 @@ FILES = {
     "rev": "engines/rev-ai.json",
     "transformers": "engines/hf-chunks.json",
     "native": "manifests/own-fields.jsonl",
+}
+FILES |= {
+    name: f"../formats/cases/{path}"
+    for name, path in {
+        "xlsx": "tables/turns.xlsx",
+        "rtf": "text/timecodes.rtf",
+        "json3": "subtitles/youtube.json3",
+        "srv3": "subtitles/youtube.srv3",
+        "html": "text/podcast.html",
+        "scc": "subtitles/pop-on.scc",
+    }.items()
 }
 ENTRY = '{"word": "hi", "start": 1, "end": 2}'
 SAMPLES = {name: (CASES / path).read_bytes() for name, path in FILES.items()} | {
@@ -72,7 +88,73 @@ def test_a_reader_knows_its_files_by_content(tmp_path, format):
     assert utterances == formats.read(path, format)
 
 
+def repacked(content, change):
+    """An archive with a change to its main part."""
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(new := io.BytesIO(), "w") as copy,
+    ):
+        for name in old.namelist():
+            is_main = name.endswith(("document.xml", "sheet1.xml"))
+            copy.writestr(name, change(old.read(name)) if is_main else old.read(name))
+    return new.getvalue()
+
+
+def with_strays(format, content):
+    """Copies of a file, each with the word "zebra" in another place where speech could stand."""
+    line = "Zebra crossing"
+    if format == "docx":
+        for style in ("", "<w:rPr><w:vanish/></w:rPr>"):
+            more = f"<w:body><w:p><w:r>{style}<w:t>{line}</w:t></w:r></w:p>".encode()
+            yield repacked(content, lambda xml, more=more: xml.replace(b"<w:body>", more))
+    elif format == "xlsx":
+        yield repacked(content, lambda xml: xml.replace(b">Host<", f">{line}<".encode()))
+    elif format == "elan":
+        value = f"<ALIGNABLE_ANNOTATION><ANNOTATION_VALUE>{line}</ANNOTATION_VALUE>"
+        tier = f'<TIER TIER_ID="notes">{value}</ALIGNABLE_ANNOTATION></TIER><TIER '
+        yield content.replace(b"<TIER ", tier.encode(), 1)
+    elif format == "textgrid":
+        more = re.sub(
+            rb"size = (\d)", lambda size: b"size = %d" % (int(size[1]) + 1), content, count=1
+        )
+        yield more + f'\n"IntervalTier"\n"notes"\n0\n9\n1\n0\n1\n"{line}"\n'.encode()
+    elif content.lstrip()[:1] in b"[{" and format not in ("ass", "lrc", "rtf"):
+        yield content.replace(b"{", b'{"more": [{"text": "%s"}], ' % line.encode(), 1)
+    else:
+        lines = content.rstrip().splitlines(keepends=True)
+        for row in range(1, max(len(lines), 2)):
+            above, below = b"".join(lines[:row]).rstrip(b"\n"), b"".join(lines[row:])
+            # There it would be a cue's name, or a part of a tag or of the head.
+            is_name = format == "vtt" and b"-->" in lines[row]
+            if not is_name and not (format == "ttml" and b"<body" in below):
+                yield b"\n".join([above, line.encode(), below])
+
+
+@pytest.mark.parametrize("format", formats.READERS)
+def test_no_text_vanishes_unseen(tmp_path, format):
+    (path := tmp_path / "talk").write_bytes(SAMPLES[format])
+    before = formats.examine(TextFile(path), format).left_out
+    unseen, copies = [], [*with_strays(format, SAMPLES[format])]
+    for content in copies:
+        path.write_bytes(content)
+        try:
+            found = formats.examine(TextFile(path), format)
+        except InputError:
+            continue
+        kept = [
+            (u.text, u.speaker, u.extras.get("fields"), u.extras.get("nemo"))
+            for u in found.utterances
+        ]
+        kept += [u.extras.get("lhotse") for u in found.utterances]
+        is_counted = found.left_out and found.left_out.count > (before.count if before else 0)
+        unseen += [] if is_counted or "Zebra" in str(kept) else [content]
+    assert copies
+    assert not unseen
+
+
 def damaged(content, chance):
+    if content[:2] == b"PK" and chance.random() < 0.5:
+        return repacked(content, lambda xml: damaged(xml, chance))
     if content[:2] == b"PK":
         place = chance.randrange(len(content))
         return content[:place] + chance.randbytes(1) + content[place + 1 :]
@@ -110,6 +192,10 @@ def test_a_damaged_file_is_read_or_refused_in_one_line(tmp_path, format):
             assert str(error).startswith(str(tmp_path))
             assert "\n" not in str(error)
         else:
+            corrected = [replace(u, words=(*(u.words or ())[1:], Word("é"))) for u in utterances]
+            if format in formats.WRITERS and formats.WRITERS[format].patches:
+                with contextlib.suppress(InputError):  # of a cue with no times
+                    formats.write(tmp_path / "copy", corrected, format)
             formats.write(tmp_path / "a.jsonl", utterances)
             assert len(formats.read(tmp_path / "a.jsonl")) == len(utterances)
 

@@ -51,11 +51,14 @@ def corrected(read, tmp_path):
         ("We <i>sow uh</i> it", "We <i>sow it", "We <i>sow</i> it"),
         ("We <b><i>uh</i></b> sow", "We sow", "We sow"),
         ("{\\an8}Uh, we sow", "We sow", "{\\an8}We sow"),
-        ("", "We sow", "We sow"),
     ],
 )
 def test_a_cue_keeps_its_lines_and_markup(corrected, body, line, expected):
     assert corrected("a.srt", f"{TIMES}{body}\n\n", line) == f"{TIMES}{expected}\n\n"
+
+
+def test_an_empty_cue_gets_its_words(corrected):
+    assert corrected("a.srt", f"{TIMES}\n", "We sow") == f"{TIMES}We sow\n\n"
 
 
 @given(
@@ -93,8 +96,8 @@ def test_the_header_and_notes_outlive_an_emptied_cue(corrected):
     [
         (r"{\an8}We {\i1}so{\i0}\Nbeans", "We sow beans", r"{\an8}We {\i1}sow{\i0}\Nbeans"),
         (r"{\an8}Uh {\i1}we sow{\i0}\Nit uh", "We sow it", r"{\an8}{\i1}We sow{\i0}\Nit"),
-        (r"We {\i1} so beans{\i0}", "We sow beans", r"We {\i1}sow beans{\i0}"),
-        (r"We\hso", "We {sow}", "We (sow)"),
+        (r"We {\i1} so beans{\i0}", "We sow beans", r"We {\i1} sow beans{\i0}"),
+        (r"We\hso", "We {sow}", r"We\h(sow)"),
     ],
 )
 def test_ass_keeps_its_styles_on_every_layer(corrected, source, line, expected):

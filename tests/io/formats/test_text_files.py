@@ -189,7 +189,7 @@ def test_speech_before_the_first_time_is_kept(read):
 @pytest.mark.parametrize(
     "content",
     [
-        '<transcript><text start="1" dur="2">Hello</text></transcript>',
+        '<talk><line start="1" dur="2">Hello</line></talk>',
         "<html>\n<body>\n<p>Hello</p>\n</body></html>",
         "<SAMI>\n<BODY>\n<SYNC Start=0><P>Hello</P>",
         "segments:\n  - start: 0.0\n    end: 2.0\n    text: Hi\n  - start: 2.0\n    text: Ho",
@@ -201,13 +201,12 @@ def test_speech_before_the_first_time_is_kept(read):
         "clip-1,Hello there\nclip-2,Good day",
         "von;bis;Inhalt\n3;5;Hallo\n7;9;Guten Tag",
         "{'label': 'Hello', 'parts': []}",
-        "Scenarist_SCC V1.0\n\n00:00:01:00\t9420 9420 c845",
         '[{"id": "a", "label": "Hello"}]',
         '{"results": [{"words": "Hello"}]}',
     ],
 )
 def test_unknown_structure_is_refused(read, content):
-    with pytest.raises(InputError, match="markup|no known"):
+    with pytest.raises(InputError, match="no known|web page|SAMI|MicroDVD|RTTM"):
         read(content)
     assert read(content, format="text")[0].text.split() == content.split("\n")[0].split()
 

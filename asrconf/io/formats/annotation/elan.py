@@ -12,6 +12,7 @@ from asrconf.transcript import Seconds, Utterance
 # In field linguists' templates the timed tier holds only numbers, and one under it the text.
 _TEXT_TIER = re.compile(r"(?<![a-z])(?:tx|txt|text|orth\w*|transcription|utterance)(?![a-z])", re.I)
 _NUMBERING_TIER = re.compile(r"(?<![a-z])(?:ref|id|segnum)(?![a-z])", re.I)
+LABEL = r"<ANNOTATION_VALUE>([^<&]*)"
 
 
 def matches(file: TextFile) -> bool:
@@ -37,9 +38,11 @@ def read(file: TextFile) -> list[Utterance]:
         name, aligned = tier.get("TIER_ID", ""), [*tier.iter("ALIGNABLE_ANNOTATION")]
         labels = {each.get("ANNOTATION_ID"): _value(each) for each in aligned}
         if name in texts and (_NUMBERING_TIER.search(name) or not any(labels.values())):
-            labels = {
-                a.get("ANNOTATION_REF"): _value(a) for a in texts[name].iter("REF_ANNOTATION")
-            }
+            labels = {}
+            # A tier may part its parent's annotation into words.
+            for each in texts[name].iter("REF_ANNOTATION"):
+                key = each.get("ANNOTATION_REF")
+                labels[key] = f"{labels.get(key, '')} {_value(each)}".strip()
             name = texts[name].get("TIER_ID", "")
         intervals: list[tiers.Interval] = [
             (

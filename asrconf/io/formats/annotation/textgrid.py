@@ -1,4 +1,4 @@
-"""Praat's TextGrid, in its long and short text forms, through praatio."""
+"""Praat's TextGrid, in its long and short text forms."""
 
 import math
 import re
@@ -18,6 +18,8 @@ INTERVALS = "IntervalTier"
 SHORTEST = 0.001  # Praat has no empty intervals
 # Of the text, Praat reads the strings and the numbers that stand free.
 _VALUE = re.compile(r'"(?:[^"]|"")*+"|(?<!\S)-?\d[\d.eE+-]*+(?!\S)')
+# An interval's or a point's text, in the long form and in the short one.
+LABEL = r'(?m)(?:\b(?:text|mark) = |^\d[\d.]*\n)"(?!(?:Interval|Text)Tier"|sil"|sp")([^"]*)'
 
 
 def matches(file: TextFile) -> bool:
@@ -45,25 +47,32 @@ def _is_speech(tier: dict[str, Any]) -> bool:
 
 
 def _parse(file: TextFile) -> dict[str, Any]:
-    from praatio.utilities import errors, textgrid_io
+    """The grid. praatio stops silently at a value that is not on the line where Praat puts it."""
+    values = iter(_VALUE.findall(file.text())[2:])
 
-    # praatio wants each value on the line where Praat puts it, and stops silently at any other.
-    values = _VALUE.findall(file.text())
-    short = '"ooTextFile short"\n"TextGrid"\n\n' + "".join(f"{value}\n" for value in values[2:])
-    try:
-        grid = textgrid_io.parseTextgridStr(short, includeEmptyIntervals=True)
-        size = 5
-        for tier in grid["tiers"]:
-            tier["entries"] = [(*map(float, entry[:-1]), entry[-1]) for entry in tier["entries"]]
-            times = [time for entry in tier["entries"] for time in entry[:-1]]
-            if int(values[size + 4]) != len(tier["entries"]) or not math.isfinite(sum(times)):
-                raise ValueError
-            size += 5 + sum(map(len, tier["entries"]))
-        if size != len(values) or int(values[4]) != len(grid["tiers"]):
+    def number() -> float:
+        if not math.isfinite(value := float(next(values))):
             raise ValueError
-    except (errors.PraatioException, ValueError, IndexError, OverflowError):
+        return value
+
+    def label() -> str:
+        if not (value := next(values)).startswith('"'):
+            raise ValueError
+        return value[1:-1].replace('""', '"').strip()
+
+    try:
+        grid: dict[str, Any] = {"xmin": number(), "xmax": number(), "tiers": []}
+        for _ in range(int(number())):
+            tier: dict[str, Any] = {"class": label(), "name": label()}
+            tier |= {"xmin": number(), "xmax": number()}
+            times = range(2 if tier["class"] == INTERVALS else 1)
+            tier["entries"] = [(*[number() for _ in times], label()) for _ in range(int(number()))]
+            grid["tiers"].append(tier)
+        if next(values, None):
+            raise ValueError
+    except (ValueError, StopIteration):
         raise InputError(f"{file.path}: is a damaged or cut-off TextGrid") from None
-    return dict(grid)
+    return grid
 
 
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from asrconf.errors import InputError, some
-from asrconf.io.formats.lines import turns
+from asrconf.io.formats.lines import Entry, turns
 from asrconf.io.formats.spelling import reconcile, units
 from asrconf.transcript import Seconds, Utterance, Word, number_ids, words_of
 
@@ -96,7 +96,7 @@ def _speech(speaker: str | None, tiers: list[list[Interval]], path: Path) -> lis
         word for start, end, label in (by_word or [[]])[0] for word in units(label, start, end)
     ]
     if not by_phrase:
-        runs = turns((word, speaker, None) for word in timed)
+        runs = turns(Entry(word, speaker) for word in timed)
         return [replace(run, speaker=speaker) for run in runs]
     starts = [_middle(word) for word in timed]
     found = []

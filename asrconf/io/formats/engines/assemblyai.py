@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from asrconf.errors import InputError
 from asrconf.io.formats.fields import Fields, language_code
-from asrconf.io.formats.lines import turns
+from asrconf.io.formats.lines import Entry, turns
 from asrconf.io.formats.spelling import units
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, number_ids
@@ -24,7 +24,7 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
         if document.get("words", list) is None:
             raise InputError(f"{document.place}: has no words; the job did not complete")
         entries = [
-            (word, entry.text("speaker"), entry.text("channel"))
+            Entry(word, entry.text("speaker"), entry.text("channel"))
             for entry in document.objects("words", "word")
             for word in units(
                 entry.need("text"), *entry.times(per_second=1000), entry.probability("confidence")

@@ -24,10 +24,18 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
             for item in segment.objects("items", "item")
         }
         channels = results.object("channel_labels").objects("channels", "channel")
-        for number, source in enumerate(channels or [results], 1):
-            entries = _entries(source, speakers, str(number) if channels else None)
-            utterances += turns(entries, language_code(results.text("language_code")))
+        entries = [
+            entry
+            for number, source in enumerate(channels or [results], 1)
+            for entry in _entries(source, speakers, _channel(source, number) if channels else None)
+        ]
+        utterances += turns(entries, language_code(results.text("language_code")))
     return number_ids(utterances, file.path.stem)
+
+
+def _channel(source: Fields, position: int) -> str:
+    number = (source.text("channel_label") or "").removeprefix("ch_")[:3]
+    return str(int(number) + 1 if number.isdecimal() else position)
 
 
 def _entries(
@@ -42,5 +50,6 @@ def _entries(
         start, end = item.times("start_time", "end_time")
         speaker = item.text("speaker_label") or speakers.get(start)
         words = units(spelling, start, end, item.best().probability("confidence"))
-        entries += [(word, speaker, channel) for word in words]
+        language = language_code(item.text("language_code"))
+        entries += [Entry(word, speaker, channel, language) for word in words]
     return entries

@@ -23,7 +23,9 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
         listed = (each.objects(key, "phrase") for key in keys)
         phrases += next(filter(None, listed), []) if keys else [each]
     channels = {phrase.number("channel", "Channel") for phrase in phrases}
-    found = [_utterance(phrase, len(channels) > 1) for phrase in phrases]
+    # The Speech SDK says channel 0 of a mix too. Batches hear each channel by itself.
+    is_split = bool(channels - {None, 0}) or any(phrase.has("channel") for phrase in phrases)
+    found = [_utterance(phrase, is_split) for phrase in phrases]
     found.sort(key=lambda each: each.start or 0.0)
     return number_ids([each for each in found if each.words], file.path.stem)
 

@@ -22,18 +22,23 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
     utterances = []
     for document in objects:
         channels = document.objects("transcripts", "transcript")
-        for number, each in enumerate(channels or [document], 1):
-            entries = _entries(each, str(number) if len(channels) > 1 else None)
-            utterances += turns(entries, language_code(each.text("language_code", "languageCode")))
+        utterances += turns(
+            entry
+            for number, each in enumerate(channels or [document], 1)
+            for entry in _entries(each, str(number) if len(channels) > 1 else None)
+        )
     return number_ids(utterances, file.path.stem)
 
 
 def _entries(transcript: Fields, channel: str | None) -> Iterator[Entry]:
+    language = language_code(transcript.text("language_code", "languageCode"))
     for entry in transcript.objects("words", "word"):
         spelling, logprob = entry.need("text"), entry.number("logprob")
         confidence = None if logprob is None else round(math.exp(min(logprob, 0.0)), 6)
         if entry.text("type") == "audio_event":
             # Square brackets are what marks a sound as not spoken.
             spelling, confidence = f"[{spelling.strip('()[] ')}]", None
+        index = entry.number("channel_index", "channelIndex")
+        own = channel if index is None else f"{index + 1:.0f}"
         for word in units(spelling, *entry.times(), confidence):
-            yield word, entry.text("speaker_id", "speakerId"), channel
+            yield Entry(word, entry.text("speaker_id", "speakerId"), own, language)

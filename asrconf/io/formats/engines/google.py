@@ -57,12 +57,22 @@ def _batch(files: Fields) -> Iterator[tuple[str, Fields]]:
 def _utterances(results: list[Fields]) -> list[Utterance]:
     codes = [language_code(each.text("languageCode", "language_code")) for each in results]
     usual = next(filter(None, codes), None)
-    listed = [(own, c) for each, c in zip(results, codes, strict=True) if (own := _entries(each))]
-    # With speakers told apart, the last result lists all words again, and alone names them.
-    named = [(entries, code) for entries, code in listed if entries[0][1]]
-    if named and _repeats(named[-1][0], listed[0][0]):
-        listed = named[-1:]
-    return [each for entries, code in listed for each in turns(entries, code or usual)]
+    channels: dict[str | None, list[list[Entry]]] = {}
+    in_order = []
+    for result, code in zip(results, codes, strict=True):
+        if own := [entry._replace(language=code or usual) for entry in _entries(result)]:
+            channels.setdefault(own[0].channel, []).append(own)
+            in_order.append(own)
+    # With speakers told apart, a channel's last result lists its words again, and alone names them.
+    for listed in channels.values():
+        named = [entries for entries in listed if entries[0].speaker]
+        if named and _repeats(named[-1], listed[0]):
+            listed[:] = named[-1:]
+    kept = {id(entries) for listed in channels.values() for entries in listed}
+    in_order = [entries for entries in in_order if id(entries) in kept]
+    if len(channels) > 1 and all(entries[0].word.start is not None for entries in in_order):
+        return turns(entry for entries in in_order for entry in entries)
+    return [each for entries in in_order for each in turns(entries)]
 
 
 def _repeats(last: list[Entry], first: list[Entry]) -> bool:
@@ -77,9 +87,9 @@ def _entries(result: Fields) -> list[Entry]:
         return []
     channel = _tag(result, "channelTag", "channel_tag")
     if not (entries := result.best().objects("words", "word")):
-        return [(word, None, channel) for word in words_of(result.best().text("transcript") or "")]
+        return [Entry(w, None, channel) for w in words_of(result.best().text("transcript") or "")]
     return [
-        (word, _tag(entry, *SPEAKER), channel)
+        Entry(word, _tag(entry, *SPEAKER), channel)
         for entry in entries
         for word in units(
             entry.need("word").partition("|")[0],  # Japanese words carry their reading

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from asrconf.io.formats.engines.whisper_json import words_in
 from asrconf.io.formats.fields import Fields
-from asrconf.io.formats.lines import turns
+from asrconf.io.formats.lines import Entry, turns
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, number_ids, words_of
 
@@ -23,7 +23,7 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
         chunks += map(_with_times, each.objects(key, "chunk") if each.has(key) else [each])
     if sum(" " in chunk.need("text").strip() for chunk in chunks) <= len(chunks) // 10:
         found = turns(
-            (word, speaker, None)
+            Entry(word, speaker)
             for speaker, own in itertools.groupby(chunks, lambda chunk: chunk.text("speaker"))
             for word in words_in(Fields({"words": [c.values for c in own]}, str(file.path)))
         )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from asrconf.errors import InputError
 from asrconf.io.formats.fields import Fields
-from asrconf.io.formats.lines import turns
+from asrconf.io.formats.lines import Entry, turns
 from asrconf.io.formats.spelling import units
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, Word, number_ids
@@ -31,7 +31,7 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
         for response in responses
         for result in response.objects("results", "result")
         if result.values.get("final") is not False
-        for utterance in turns((w, speakers.get(w.start), None) for w in _words(result.best()))
+        for utterance in turns(Entry(w, speakers.get(w.start)) for w in _words(result.best()))
     ]
     return number_ids(utterances, file.path.stem)
 

@@ -26,6 +26,6 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
             # People's transcripts spell the times' keys out.
             keys = ("ts", "end_ts") if element.has("ts") else ("timestamp", "end_timestamp")
             words = units(spelling, *element.times(*keys), element.probability("confidence"))
-            entries += [(word, speaker, None) for word in words]
+            entries += [Entry(word, speaker) for word in words]
         utterances += turns(entries)
     return number_ids(utterances, file.path.stem)

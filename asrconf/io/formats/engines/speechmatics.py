@@ -43,12 +43,14 @@ def _results(document: Fields) -> Iterator[Fields]:
 
 
 def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
+    documents = list(objects)
+    settings = documents[0].object("metadata").object("transcription_config")
+    names = settings.get("channel_diarization_labels", list) or []
     channels: dict[str | None, list[Entry]] = {}
-    language, opening = None, ""
-    for result in (result for each in objects for result in _results(each)):
+    opening = ""
+    for result in (result for each in documents for result in _results(each)):
         best, label = result.best(), result.text("channel")
-        entries = channels.setdefault(label, [])
-        spelling, language = best.text("content") or "", language or best.text("language")
+        entries, spelling = channels.setdefault(label, []), best.text("content") or ""
         if result.text("attaches_to") == "next":
             opening += spelling
         elif result.text("type") == "punctuation":
@@ -60,7 +62,7 @@ def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
             speaker = None if speaker == UNKNOWN_SPEAKER else speaker
             # A channel has its number in its label, unless the user named it.
             number = (label or "").removeprefix("channel_")
-            channel = number if number.isdecimal() else None
-            entries += [(word, speaker or (None if channel else label), channel) for word in words]
-    found = [each for own in channels.values() for each in turns(own, language_code(language))]
-    return number_ids(sorted(found, key=lambda each: each.start or 0.0), file.path.stem)
+            channel = str(names.index(label) + 1) if label in names else None
+            who = (speaker, number) if number.isdecimal() else (speaker or label, channel)
+            entries += [Entry(word, *who, language_code(best.text("language"))) for word in words]
+    return number_ids(turns(entry for own in channels.values() for entry in own), file.path.stem)

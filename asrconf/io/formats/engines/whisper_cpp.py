@@ -3,6 +3,7 @@
 import codecs
 import re
 import statistics
+from collections.abc import Iterator
 
 from asrconf import text
 from asrconf.io.formats import json_objects
@@ -12,18 +13,26 @@ from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, Word, number_ids
 
 
-def matches(file: TextFile) -> bool:
+def opens(file: TextFile) -> bool:
+    """Whether a file is whisper.cpp's, which must be known before it is parsed."""
     head = " ".join(file.head)
     is_segment = re.search(r'"transcription"\s*:\s*\[\s*\{\s*"(?:timestamps|offsets)"', head)
     return head.startswith("{") and bool(is_segment or re.match(r'\{\s*"systeminfo"', head))
 
 
-def read(file: TextFile) -> list[Utterance]:
+def parse(file: TextFile) -> Iterator[Fields]:
     # Its tokens hold parts of characters, which make UTF-8 look like another encoding.
     is_unicode = file.encoding.lower().startswith("utf")
-    objects = json_objects.read(
-        file if is_unicode else TextFile(file.path, "utf-8"), raw_bytes=True
+    return json_objects.read(file if is_unicode else TextFile(file.path, "utf-8"), raw_bytes=True)
+
+
+def matches(first: Fields) -> bool:
+    return first.has("systeminfo") or bool(
+        {"offsets", "timestamps"} & {*first.sample("transcription")}
     )
+
+
+def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
     utterances = []
     for document in objects:
         language = language_code(document.object("result").text("language"))

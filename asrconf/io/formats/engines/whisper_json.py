@@ -43,7 +43,7 @@ def _utterance(segment: Fields, language: str | None) -> Utterance:
         end=end,
         calibrated=segment.get("calibrated", bool),
         speaker=_speaker(segment),
-        language=language,
+        language=language_code(segment.text("language")) or language,
     )
 
 

@@ -75,6 +75,8 @@ def _locate(utterance: Utterance, recording: Fields, channel: object, path: Path
     """Find the audio source that holds a supervision's channel."""
     if not (sources := recording.objects("sources", "source")):
         return utterance
+    if isinstance(channel, list) and len(channel) == 1:
+        channel = channel[0]
     source = next((s for s in sources if channel in (s.get("channels", list) or ())), sources[0])
     held, name = source.get("channels", list) or [], source.need("source")
     return replace(

@@ -47,11 +47,12 @@ def read(file: TextFile) -> Iterator[Utterance]:
             if seconds and seconds < 0:
                 log.warning("%s: ends at %g, before it starts at %g", place, end, start)
             words = units(spelling, start, end, fields.probability("confidence"))
-            entries += [(word, fields.text("speaker"), row["channel"]) for word in words]
+            entries += [Entry(word, fields.text("speaker"), row["channel"]) for word in words]
         elif entries:
-            word, speaker, channel = entries.pop()
-            word = replace(word, alternatives=(*word.alternatives, spelling))
-            entries.append((word, speaker, channel))
+            word = replace(
+                entries[-1].word, alternatives=(*entries[-1].word.alternatives, spelling)
+            )
+            entries[-1] = entries[-1]._replace(word=word)
     calibrated = next((key for key, comment in OURS.items() if comment in file.head), None)
     for name, channels in recordings.items():
         found = [each for one in channels.values() for each in turns(one)]

@@ -12,10 +12,13 @@ from asrconf.io.formats.lines import ends_phrase
 from asrconf.io.formats.subtitles import refitting
 from asrconf.io.formats.subtitles.refitting import BREAK, TAG, CueText
 from asrconf.io.formats.timing import span, timed
+from asrconf.io.patching.excerpts import Excerpt
 from asrconf.transcript import Seconds, Span, Utterance
 
 _VTT_ONLY = r"</?(?:[cv]|lang)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>"
 _ENTITY = r"&(?:[a-zA-Z][a-zA-Z0-9]{1,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});"
+# The reading that Japanese subtitles show above a word. It is not said a second time.
+RUBY = r"<rt>[^<>]{0,80}(?:</rt>)?|</?ruby>"
 _MISREAD = rf"(?={_ENTITY})&|(?!{TAG})<(?=[\w/])"
 # For cues of our own making.
 LINE_LETTERS = 42
@@ -30,7 +33,21 @@ def locate(body: str) -> list[text.Offsets]:
             return "\0" * len(found[0])
         return " " * len(found[0]) if found[2] or unescape(found[0]).isspace() else found[0]
 
-    return text.locate(re.sub(f"({TAG})|({BREAK})|{_ENTITY}", mask, body))
+    return text.locate(re.sub(f"(?!{RUBY})({TAG})|({BREAK}|{RUBY})|{_ENTITY}", mask, body))
+
+
+def speech(body: Excerpt) -> Excerpt:
+    """A cue's text as it is shown, with no markup."""
+
+    def shown(found: re.Match[str]) -> str:
+        return "" if found[1] else "\n" if found[2] else unescape(found[0])
+
+    return body.sub(f"({RUBY}|{TAG})|({BREAK})|{_ENTITY}", shown)
+
+
+def as_body(plain: Excerpt) -> Excerpt:
+    """Text from a format with other markup, escaped where it could be taken for SRT's."""
+    return plain.sub(_MISREAD, lambda mark: html.escape(mark[0]))
 
 
 def unescape(spelling: str) -> str:
@@ -60,13 +77,14 @@ def underline(spelling: str) -> str:
 
 def tagged(utterance: Utterance, kind: str) -> Iterator[tuple[Span, str]]:
     """Cues for "srt" or "vtt": their times, and their text with its flags underlined."""
-    label = _label(utterance, Fields(utterance.extras, utterance.id).object("cue"), kind)
+    layout = Fields(utterance.extras, utterance.id).object("cue")
+    label, below = _label(utterance, layout, kind), layout.text("below")
     for first, start, end, spellings, around in _contents(utterance, kind):
         body = label + around[0]
         words = (utterance.words or ())[first:]
         for spelling, word, gap in zip(spellings, words, around[1:], strict=False):
             body += (underline(spelling) if word.flagged else spelling) + gap
-        yield (start, end), body
+        yield (start, end), f"{body}\n{escape(below, kind, True)}" if below else body
 
 
 def own_layout(utterance: Utterance, kind: str) -> Fields:
@@ -83,6 +101,7 @@ def untagged(utterance: Utterance) -> Iterator[tuple[Span, list[tuple[str, bool]
         words = (utterance.words or ())[first:]
         for spelling, word, gap in zip(spellings, words, around[1:], strict=False):
             pieces += [(spelling, word.flagged), (re.sub(BREAK, "\n", gap), False)]
+        pieces += [(f"\n{below}", False)] if (below := layout.text("below")) else []
         yield (start, end), [(unescape(re.sub(TAG, "", each)), flag) for each, flag in pieces]
 
 
@@ -105,7 +124,7 @@ def own_text(utterance: Utterance) -> CueText | None:
         return old
     if len(re.findall(TAG, "".join(words))) < len(re.findall(TAG, "".join(old.words))):
         words = refitting.with_tags(old.words, [re.sub(TAG, "", word) for word in words])
-    return refitting.refit(old, words, [*map(_spell, words)])
+    return refitting.refit(old, words, [*map(spell, words)])
 
 
 def is_emptied(utterance: Utterance) -> bool:
@@ -122,7 +141,7 @@ def _parse(body: str) -> CueText:
     return CueText([*map(unescape, spellings)], spellings, around)
 
 
-def _spell(word: str) -> str:
+def spell(word: str) -> str:
     """A word as a cue holds it, so that it is read back the same."""
     return re.sub(_MISREAD, lambda mark: html.escape(mark[0]), " ".join(word.split()))
 

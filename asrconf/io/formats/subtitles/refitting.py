@@ -63,31 +63,31 @@ def refit(old: CueText, words: list[str], spellings: list[str]) -> CueText:
     return CueText(words, fitted, [old.around[0], *around[1:], after][: len(words) + 1])
 
 
-def with_tags(old: Sequence[str], new: Sequence[str], tag: str = TAG) -> list[str]:
+def with_tags(old: Sequence[str], new: Sequence[str]) -> list[str]:
     """Words that have no tags, with those of the old words in their places."""
     tagged: list[str] = []
     orphans = ""  # the tags of words that are gone
-    for was, now in pair([re.sub(tag, "", word) for word in old], new):
+    for was, now in pair([re.sub(TAG, "", word) for word in old], new):
         before = "" if was is None else old[was]
         if now is None:
-            orphans += "".join(re.findall(tag, before))
+            orphans += "".join(re.findall(TAG, before))
             continue
         orphans = _without_empty_pairs(orphans)
         if tagged and (closing := _CLOSING_TAGS.match(orphans)):
             tagged[-1] += closing[0]
             orphans = orphans[closing.end() :]
-        tagged.append(orphans + _retagged(before, new[now], tag))
+        tagged.append(orphans + _retagged(before, new[now]))
         orphans = ""
     if tagged:
         tagged[-1] += _without_empty_pairs(orphans)
     return tagged
 
 
-def _retagged(old: str, new: str, tag: str) -> str:
-    if re.sub(tag, "", old) == new:
+def _retagged(old: str, new: str) -> str:
+    if re.sub(TAG, "", old) == new:
         return old
-    first_letter = text.core(re.sub(tag, lambda found: " " * len(found[0]), old))[0]
-    opening, closing = re.findall(tag, old[:first_letter]), re.findall(tag, old[first_letter:])
+    first_letter = text.core(re.sub(TAG, lambda found: " " * len(found[0]), old))[0]
+    opening, closing = re.findall(TAG, old[:first_letter]), re.findall(TAG, old[first_letter:])
     return "".join([*opening, new, *closing])
 
 

@@ -1,31 +1,40 @@
 """SRT and WebVTT.
 
-Subtitle libraries rewrite a cue's tags and drop its name and settings. To hand cues back intact,
-each utterance keeps its own in `extras`.
+Each utterance keeps its cue's name, settings and lines in `extras`. With those the review page
+exports subtitles, and SRT becomes WebVTT, where there is no file to patch.
 """
 
 import html
+import itertools
 import logging
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from asrconf.errors import InputError
 from asrconf.io.formats import clock
 from asrconf.io.formats.subtitles import captions, cues
+from asrconf.io.formats.subtitles.caption import Caption, places
 from asrconf.io.formats.text import turns
+from asrconf.io.patching.excerpts import Excerpt, Piece
+from asrconf.io.patching.layout import Layout, Syntax
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance
 
-_CLOCK = r"(?:(\d{1,4}):)?(\d{1,3}):(\d{1,2})(?:[.,:] ?(\d{1,6}))?"
+_CLOCK = r"(?:\d{1,4}:)?\d{1,3}:\d{1,2}(?:(?:[.,] ?|:)\d{1,6})?|\d{1,6}[.,]\d{3}"
 _TIMING = re.compile(
-    rf"\s*+{_CLOCK}\s*+(?:{clock.ARROW}|(?<=[,.]\d{{3}} )[-–—>]{{1,3}})\s*+{_CLOCK}(?!\S)"
-    r"((?:\s++[a-zA-Z]\w*:\S+)*+)\s*+(.*)"
+    rf"\s*+(?P<start>{_CLOCK})\s*+(?:{clock.ARROW}|(?<=:\d\d[,.]\d{{3}} )[-–—>]{{1,3}})"
+    rf"\s*+(?P<end>{_CLOCK})(?!\S)(?P<settings>(?:\s++[a-zA-Z]\w*:\S+)*+)\s*+(?P<text>.*)"
 )
 _BAD_TIMING = re.compile(
     rf"\s*+(?:\d[\w.,]*+:[\w:.,]*+\s*+{clock.ARROW}|(?:\d\d:\d\d:\d\d[,.]\d{{3}}\W{{0,8}}){{2}}$)"
 )
 _BLOCK = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?!\S)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]+)?\s+([^<>]{1,80})>")
+_WEBEX_NAME = re.compile(r'\d+ "(.+)" \(\d+\)$')
+_INNER_TIME = re.compile(r"<((?:\d{1,4}:){1,2}\d\d\.\d{3})>")
+_NOTES = r"^WEBVTT.*(?:\n[\w-]+[:=].*)*|^(?:NOTE|STYLE|REGION)(?!\S).*(?:\n(?!.*-->).+)*"
+_MARKUP = rf"{cues.RUBY}|{cues.TAG}|{cues.BREAK}|{_NOTES}"
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +52,24 @@ class Subtitles:
         if not timings or is_numbered or file.suffix in (".srt", ".vtt"):
             return bool(timings) or (file.suffix == ".srt" and any(map(_BAD_TIMING.match, head)))
         # Meeting transcripts and engines' logs have such times too.
-        return not any(match[10] for match in timings.values()) and not turns.has_names(head)
+        return not any(match["text"] for match in timings.values()) and not turns.has_names(head)
 
-    def read(self, file: TextFile) -> list[Utterance]:
-        return captions.utterances(list(_captions(file, self.kind)), file.path)
+    def read(self, file: TextFile) -> Layout:
+        cut = _Cutter(file, self.kind)
+        found = [each for caption in cut.captions() for each in _by_voice(caption)]
+        syntax = Syntax(
+            self._escape,
+            ("<u>", "</u>"),
+            "<v {}>" if self.kind == "vtt" else "{}: ",
+            "\n\n",
+            has_cues=True,
+            names_carry_on=self.kind == "srt",
+        )
+        markup = [each.span() for each in re.finditer(_MARKUP, cut.content, re.MULTILINE)]
+        return Layout(file.text, captions.entries(found, file.path), cut.heads + markup, syntax)
+
+    def _escape(self, new: str) -> str:
+        return " ".join(cues.escape(cues.spell(word), self.kind, True) for word in new.split(" "))
 
     def write(self, utterances: Iterable[Utterance]) -> Iterator[str]:
         return _write(utterances, self.kind)
@@ -55,50 +78,114 @@ class Subtitles:
 SRT, WEBVTT = Subtitles("srt"), Subtitles("vtt")
 
 
-def _captions(file: TextFile, kind: str) -> Iterator[captions.Caption]:
-    path, lines, is_vtt = file.path, file.text().split("\n"), kind == "vtt"
-    timings = {row: match for row, line in enumerate(lines) if (match := _TIMING.match(line))}
-    for row, line in enumerate(lines):
-        if row not in timings and _BAD_TIMING.match(line):
-            raise InputError(f"{path}:{row + 1}: cannot read the times in {line.strip()!r:.60}")
-    firsts = [row - _has_name(lines, row, is_vtt) for row in timings]
-    before = "\n".join(lines[: firsts[0] if firsts else 0]).strip()
-    if before and not is_vtt:
-        log.warning("%s: %r stands before the first cue, and is not scored", path, before[:40])
-    for first, last, (row, timing) in zip(
-        firsts, [*firsts[1:], None], timings.items(), strict=False
-    ):
-        body, after = _split_off_notes([timing[10], *lines[row + 1 : last]], is_vtt)
-        start, end = _seconds(*timing.groups()[:4]), _seconds(*timing.groups()[4:8])
-        if end < start:
-            log.warning("%s:%d: ends at %g, before it starts at %g", path, row + 1, end, start)
-        layout = {"name": "".join(lines[first:row]).strip(), "after": after}
-        layout |= {"settings": timing[9].strip(), "before": before, "format": kind}
-        voice = re.search(r"<v(?:\.[^\s<>]+)?\s+([^<>]{1,80})>", body)
-        voice = voice or re.match(r'\d+ "(.+)" \(\d+\)$', layout["name"])  # as Webex names a cue
-        speaker = html.unescape(voice[1].strip()) if voice else None
-        yield captions.Caption(start, end, body, speaker, layout)
-        before = ""
+class _Cutter:
+    """Cuts a file into cues, by the lines that hold their times."""
+
+    def __init__(self, file: TextFile, kind: str) -> None:
+        self.path, self.kind, self.content = file.path, kind, file.text()
+        self.lines = self.content.split("\n")
+        self.starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
+        self.timings = {row: m for row, line in enumerate(self.lines) if (m := _TIMING.match(line))}
+        self.clock = clock.Clock.of(
+            m[key] for m in self.timings.values() for key in ("start", "end")
+        )
+        self.heads: list[tuple[int, int]] = []  # each cue's name, times and settings
+
+    def captions(self) -> Iterator[Caption]:
+        for row, line in enumerate(self.lines):
+            if row not in self.timings and _BAD_TIMING.match(line):
+                place = f"{self.path}:{row + 1}"
+                raise InputError(f"{place}: cannot read the times in {line.strip()!r:.60}")
+        firsts = [row - self._has_name(row) for row in self.timings]
+        before = "\n".join(self.lines[: firsts[0] if firsts else 0]).strip()
+        for first, row, last in zip(
+            firsts, self.timings, [*firsts[1:], len(self.lines)], strict=False
+        ):
+            caption = self._caption(first, row, last)
+            yield replace(caption, layout=caption.layout | {"before": before})
+            before = ""
+
+    def _has_name(self, row: int) -> bool:
+        """Whether the line above a cue's times is its number, and not the last cue's text."""
+        above = self.lines[row - 1].strip() if row else ""
+        is_apart = self.kind == "vtt" and (row < 2 or not self.lines[row - 2].strip())
+        return above.isdecimal() or (is_apart and bool(above) and not _BLOCK.match(above))
+
+    def _caption(self, first: int, row: int, last: int) -> Caption:
+        """The cue in the lines from `first` to `last`, whose times are in `row`."""
+        timing, at, top = self.timings[row], self.starts[row], self.starts[first]
+        start, end = (
+            self.clock.time(timing[key], at + timing.start(key), key == "end")
+            for key in ("start", "end")
+        )
+        if end.seconds < start.seconds:
+            message = "%s:%d: ends at %g, before it starts at %g"
+            log.warning(message, self.path, row + 1, end.seconds, start.seconds)
+        self.heads.append((top, at + timing.start("text")))
+        notes = next((each for each in range(row + 2, last) if self._opens_note(each)), last)
+        body, name = self._body(row, notes), "".join(self.lines[first:row]).strip()
+        inner = _INNER_TIME.finditer(self.content, at, body.pieces[-1].end)
+        name_at = self.content.find(name, top)
+        is_counted = self.kind == "srt" and 0 < len(name) < 10
+        found = places(
+            blocks=[(top, body.pieces[-1].end)],
+            times=[start, end, *(self.clock.time(each[1], each.start(1)) for each in inner)],
+            numbers=[(name_at, name_at + len(name))] if is_counted else (),
+            ids=() if is_counted else [(top, at)],
+        )
+        layout = {"name": name, "settings": timing["settings"].strip(), "format": self.kind}
+        layout["after"] = "\n".join(self.lines[notes:last]).strip()
+        caption = Caption(start.seconds, end.seconds, body, None, found, layout)
+        if webex := _WEBEX_NAME.match(name):
+            return _spoken_by(caption, Excerpt.of(webex[1], name_at + webex.start(1)))
+        return caption
+
+    def _opens_note(self, row: int) -> bool:
+        is_apart = self.kind == "vtt" and not self.lines[row - 1].strip()
+        return is_apart and bool(_BLOCK.match(self.lines[row]))
+
+    def _body(self, row: int, last: int) -> Excerpt:
+        """The text beside and below a cue's times, less its blank lines."""
+        timing = self.timings[row]
+        lines = [(self.starts[row] + timing.start("text"), timing["text"])]
+        lines += [(self.starts[each], self.lines[each]) for each in range(row + 1, last)]
+        pieces = [Piece(f"{x}\n", at, at + len(x) + 1) for at, x in lines if x.strip()]
+        if not pieces:
+            end = self.starts[row + 1] - 1
+            return Excerpt(
+                [Piece("", end, end, lambda new: f"\n{cues.escape(new, self.kind, False)}")]
+            )
+        return (body := Excerpt(pieces)).cut(0, len(body.text) - 1)
 
 
-def _has_name(lines: list[str], row: int, is_vtt: bool) -> bool:
-    """Whether the line above a cue's times is its number, and not the last cue's text."""
-    above = lines[row - 1].strip() if row else ""
-    apart = row < 2 or not lines[row - 2].strip()
-    return above.isdecimal() or (is_vtt and apart and bool(above) and not _BLOCK.match(above))
+def _by_voice(caption: Caption) -> Sequence[Caption]:
+    """A cue for each of the voices that speak in one."""
+    body, voices = caption.body, [*_VOICE.finditer(caption.body.text)]
+    runs = [[*own] for _, own in itertools.groupby(voices, lambda voice: voice[1].strip())]
+    # A dash may stand before the tag.
+    starts = [len(body.text[: own[0].start()].rstrip("- ")) for own in runs[1:]]
+    found: list[Caption] = []
+    for own, start, end in zip(runs, [0, *starts], [*starts, len(body.text)], strict=False):
+        part = caption
+        if len(runs) > 1:
+            layout = caption.layout | ({"before": "", "name": ""} if found else {})
+            layout |= {} if own is runs[-1] else {"after": ""}
+            shared = replace(caption.places, blocks=())
+            part = replace(caption, body=body.cut(start, end).strip(), places=shared, layout=layout)
+        found.append(_spoken_by(part, *(body.cut(*voice.span(1)).strip() for voice in own)))
+    return found or [caption]
 
 
-def _split_off_notes(lines: list[str], is_vtt: bool) -> tuple[str, str]:
-    for row in range(2, len(lines) if is_vtt else 0):
-        if not lines[row - 1].strip() and _BLOCK.match(lines[row]):
-            return _split_off_notes(lines[:row], False)[0], "\n".join(lines[row:]).strip()
-    return "\n".join(filter(str.strip, lines)), ""
+def _spoken_by(caption: Caption, *names: Excerpt) -> Caption:
+    spelled = [
+        Piece(x.text, x.places[0][0], x.places[-1][1], _escape_name) for x in names if x.text
+    ]
+    own = replace(caption.places, names=[*caption.places.names, *(Excerpt([x]) for x in spelled)])
+    return replace(caption, speaker=html.unescape(names[0].text) or None, places=own)
 
 
-def _seconds(hours: str | None, minutes: str, seconds: str, fraction: str | None) -> float:
-    return round(
-        3600 * int(hours or 0) + 60 * int(minutes) + float(f"{seconds}.{fraction or 0}"), 6
-    )
+def _escape_name(name: str) -> str:
+    return html.escape(name, quote=False)
 
 
 def _write(utterances: Iterable[Utterance], kind: str) -> Iterator[str]:

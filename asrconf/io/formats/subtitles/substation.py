@@ -1,23 +1,25 @@
-"""SubStation Alpha, both ASS and SSA, through pysubs2."""
+"""SubStation Alpha, both ASS and SSA."""
 
 import re
-import warnings
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
-from asrconf import text
-from asrconf.errors import InputError, first_line
+from asrconf.errors import InputError
 from asrconf.io.formats import clock
-from asrconf.io.formats.subtitles import captions, cues, refitting
+from asrconf.io.formats.subtitles import captions, cues
+from asrconf.io.formats.subtitles.caption import Caption, joined, places
+from asrconf.io.patching.excerpts import Excerpt, Piece
+from asrconf.io.patching.layout import Layout, Syntax, placed_lines
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance
 
-_FIELDS = "start end style name marginl marginr marginv effect text".split()
-_DRAWING = r"\\p[1-9]"
-_OVERRIDE = r"\{[^{}]*\}"
+_FIELDS = "layer start end style name marginl marginr marginv effect text".split()
+# Styles and comments stand in braces. A drawing's points stand between two tags.
+_UNSPOKEN = r"\{[^{}]*\\p[1-9][^{}]*\}.*?(?:\{[^{}]*\\p0[^{}]*\}|$)|\{[^{}]*\}"
+_COLOUR = re.compile(r"\{[^{}\\]*+(?:\\[^{}\\]*+){0,9}?\\(?:1?c&|[ub]1)")
 # Braces would hide what they hold, and the format has no escape for them.
 _ESCAPES = str.maketrans({"\n": "\\N", "{": "(", "}": ")"})
+_UNDERLINE = (r"{\u1}", r"{\u0}")
 
 
 def matches(file: TextFile) -> bool:
@@ -25,125 +27,88 @@ def matches(file: TextFile) -> bool:
     return is_headed or any(re.match(r"Dialogue: ?[\w=]+,\d+:", line) for line in file.head)
 
 
-def read(file: TextFile) -> list[Utterance]:
-    found: dict[tuple[Any, ...], captions.Caption] = {}
-    others: dict[str, list[str]] = {"before": [], "after": []}
-    for number, line in file.lines():
-        caption = _caption(line.strip(), f"{file.path}:{number}")
-        # Effects are made by showing one line on several layers.
-        key = (caption.start, caption.end, caption.body, caption.speaker) if caption else ()
-        if caption and caption.body and key not in found:
-            found[key] = caption
-        else:
-            others["after" if found else "before"].append(f"{line}\n")
-    ordered = sorted(found.values(), key=lambda each: each.start)
-    # Styles, comments and drawings go along with the first cue, to be written again.
-    kept = {place: "".join(lines) for place, lines in others.items()}
-    ordered[:1] = [replace(each, layout=each.layout | kept) for each in ordered[:1]]
-    return captions.utterances(ordered, file.path)
+def read(file: TextFile) -> Layout:
+    layers: dict[tuple[Any, ...], list[Caption]] = {}
+    structure, titles, section = [], _FIELDS, "[events]"
+    for number, at, line in placed_lines(file):
+        key, _, rest = line.strip().partition(":")
+        section = key.lower() if re.fullmatch(r"\[[\w+ ]+\]", key) else section
+        if key == "Format" and section == "[events]":
+            titles = rest.lower().replace(" ", "").replace("actor", "name").split(",")
+        if key == "Dialogue":
+            caption, text_at = _caption(line, at, titles, f"{file.path}:{number}")
+            markup = re.finditer(rf"{_UNSPOKEN}|\\[Nnh]", line[text_at - at :])
+            structure += [
+                (at, text_at),
+                *((text_at + x.start(), text_at + x.end()) for x in markup),
+            ]
+            # Effects are made by showing one line on several layers.
+            same = (caption.start, caption.end, caption.body.text, caption.speaker)
+            layers.setdefault(same, []).append(caption)
+        elif section in ("[fonts]", "[graphics]") or re.match(r"\s*(?:[\[;!]|[\w ]+:)", line):
+            structure.append((at, at + len(line)))
+    found = sorted((joined(*each) for each in layers.values() if each[0].body.text), key=_start)
+    syntax = Syntax(_escape, _UNDERLINE, has_cues=True)
+    return Layout(file.text, captions.entries(found, file.path), structure, syntax)
 
 
-def _body(line: str) -> str:
-    """A line's text, without its drawings, comments and styles."""
-    line = re.sub(r"\{[^{}]*\}", lambda tag: "\0" if re.search(_DRAWING, tag[0]) else "\1", line)
-    line = re.sub(r"\x00[^\x01]*|\x01", "", line)
-    line = re.sub(r"\\[Nn]", "\n", line).replace("\\h", " ")
-    return cues.escape(line, "srt", is_cue=False).strip()
+def _start(caption: Caption) -> float:
+    return caption.start
 
 
-def _caption(line: str, place: str) -> captions.Caption | None:
-    import pysubs2
-
-    key, _, rest = line.partition(":")
-    titles = rest.lower().replace(" ", "").replace("actor", "name").split(",")
-    # pysubs2 takes the fields to be the usual ones, and would cut any other line wrongly.
-    if key == "Format" and "text" in titles and titles[1:] != _FIELDS:
-        raise InputError(f"{place}: has unusual fields; save it again as ASS")
-    if key != "Dialogue":
-        return None
-    if len(fields := rest.strip().split(",", len(_FIELDS))) <= len(_FIELDS):
+def _caption(line: str, at: int, titles: list[str], place: str) -> tuple[Caption, int]:
+    """A Dialogue line's cue, and the place at which its text starts."""
+    if titles[-1] != "text" or not {"start", "end"} <= {*titles}:
+        raise InputError(f"{place}: its Format line lacks Start, End or a last field of Text")
+    fields, start = {}, line.index(":") + 1
+    for title, value in zip(titles, line[start:].split(",", len(titles) - 1), strict=False):
+        indent = len(value) - len(value.lstrip())
+        fields[title] = Piece(
+            value.strip(), at + start + indent, at + start + indent + len(value.strip())
+        )
+        start += len(value) + 1
+    if "text" not in fields:
         raise InputError(f"{place}: has too few fields for a Dialogue line")
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of margins and layers
-            (event,) = pysubs2.SSAFile.from_string(line, "ass").events
-    except ValueError as error:
-        raise InputError(f"{place}: {first_line(error)}") from None
-    colour = re.search(r"\{[^{}\\]*+(?:\\[^{}\\]*+){0,9}?\\(?:1?c&|[ub]1)", event.text)
-    layout = {"layer": fields[0], "settings": ",".join(fields[3:-1]), "source": event.text}
-    return captions.Caption(
-        start=event.start / 1000,
-        end=event.end / 1000,
-        body=_body(event.text),
-        speaker=event.name.strip() or None,
-        layout={"format": "ass", **layout},
-        highlight=len(_body(event.text[: colour.start()])) if colour else None,
+    times = []
+    for time in fields["start"], fields["end"]:
+        if not re.fullmatch(clock.CLOCK, time.text):
+            raise InputError(f"{place}: cannot read the time {time.text!r:.40}")
+        times.append(clock.Clock().time(time.text, time.start, time is fields["end"]))
+    said, name = Excerpt([fields["text"]]), fields.get("name")
+    names = [Excerpt([name._replace(spell=_name)])] if name and name.text else []
+    colour = _COLOUR.search(said.text)
+    caption = Caption(
+        times[0].seconds,
+        times[1].seconds,
+        _body(said),
+        name.text or None if name else None,
+        places(blocks=[(at, at + len(line))], times=times, names=names),
+        highlight=len(_body(said.cut(0, colour.start())).text) if colour else None,
     )
+    return caption, fields["text"].start
+
+
+def _body(said: Excerpt) -> Excerpt:
+    """A line's text, without its drawings, comments and styles."""
+    return cues.as_body(said.sub(_UNSPOKEN).sub(r"\\[Nn]", "\n").sub(r"\\h", " ").strip())
+
+
+def _escape(new: str) -> str:
+    return new.translate(_ESCAPES)
+
+
+def _name(speaker: str) -> str:
+    return " ".join(speaker.replace(",", " ").split())
 
 
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:
     import pysubs2
 
-    header, footer = None, ""
-    corrected: dict[tuple[Any, ...], list[tuple[str, bool]]] = {}
+    yield pysubs2.SSAFile().to_string("ass")
     for each in utterances:
-        own = cues.own_layout(each, "ass")
-        if header is None:
-            footer = own.text("after") or ""
-            yield (header := own.text("before") or pysubs2.SSAFile().to_string("ass"))
-        name = " ".join((each.speaker or "").replace(",", " ").split())
-        settings = own.text("settings") or f"Default,{name},0,0,0,"
-        source = own.text("source") or ""
         for span, pieces in cues.untagged(each):
             start, end = (clock.exact(time, hours=1, decimals=2) for time in span)
-            is_text = source and not re.search(_DRAWING, source)
-            line = _styled(source, pieces) if is_text else _unstyled(pieces)
-            yield f"Dialogue: {own.text('layer') or 0},{start},{end},{settings},{line}\n"
-            if is_text and _parse(source).words != [word for word, _ in _words(pieces)]:
-                corrected[each.start, each.end, _body(source)] = [(x, False) for x, _ in pieces]
-        if source and cues.is_emptied(each):
-            corrected[each.start, each.end, _body(source)] = []
-    yield "".join(_other_layer(line, corrected) for line in footer.splitlines(keepends=True))
-
-
-def _other_layer(line: str, corrected: dict[tuple[Any, ...], list[tuple[str, bool]]]) -> str:
-    """A line that is no cue of its own. If it repeats a corrected one, it is corrected too."""
-    caption = _caption(line.strip(), "a repeated line") if corrected else None
-    pieces = corrected.get((caption.start, caption.end, caption.body)) if caption else None
-    if caption is None or pieces is None:
-        return line
-    source = caption.layout["source"]
-    return f"{line.rstrip().removesuffix(source)}{_styled(source, pieces)}\n" if pieces else ""
-
-
-def _unstyled(pieces: list[tuple[str, bool]]) -> str:
-    return "".join(_marked(piece.translate(_ESCAPES), flagged) for piece, flagged in pieces)
-
-
-def _styled(source: str, pieces: list[tuple[str, bool]]) -> str:
-    """A cue's text with its flags, in the lines and styles of its `source`."""
-    old, flagged = _parse(source), _words(pieces)
-    words = [word.translate(_ESCAPES) for word, _ in flagged]
-    if words != old.words:
-        # Styles that stand alone between two words would go with the space that holds them.
-        old = _parse(re.sub(rf"(?<!\S)((?:{_OVERRIDE})++) (?=\S)", r"\1", source))
-        tagged = refitting.with_tags(old.spellings, words, _OVERRIDE)
-        old = replace(refitting.refit(old, words, tagged), spellings=tagged)
-    marked = [_marked(each, flag) for each, (_, flag) in zip(old.spellings, flagged, strict=True)]
-    return str(replace(old, spellings=marked))
-
-
-def _words(pieces: list[tuple[str, bool]]) -> list[tuple[str, bool]]:
-    return [(word, flagged) for piece, flagged in pieces for word in text.split(piece)]
-
-
-def _parse(source: str) -> refitting.CueText:
-    masked = re.sub(
-        rf"({_OVERRIDE})|\\[Nnh]", lambda m: ("\0" if m[1] else " ") * len(m[0]), source
-    )
-    places = [(a, b) for a, b in text.locate(masked) if masked[a:b].strip("\0")]
-    words = [masked[a:b].replace("\0", "") for a, b in places]
-    return refitting.CueText(words, *refitting.cut(source, places))
-
-
-def _marked(spelling: str, flagged: bool) -> str:
-    return rf"{{\u1}}{spelling}{{\u0}}" if flagged else spelling
+            line = "".join(
+                _escape(x).join(_UNDERLINE) if flag else _escape(x) for x, flag in pieces
+            )
+            yield f"Dialogue: 0,{start},{end},Default,{_name(each.speaker or '')},0,0,0,,{line}\n"

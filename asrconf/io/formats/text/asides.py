@@ -29,7 +29,10 @@ _NOTICE = regex.compile(
 )
 _DECORATION = regex.compile(r"[-=*_\\]+|https?://\S+|<!--.*-->|!\[.*\]\(.*\)")
 _HEADING = regex.compile(r"\s*#{1,6} ")
-_TRANSCRIPT = regex.compile(r"(?i)\W*(?:full |episode )?transcript\W*")
+_TRANSCRIPT = regex.compile(
+    r"(?i)\W*(?:(?:read )?the )?(?:(?:full|episode|show|interview|audio) ){0,2}"
+    r"trans[ck]ript(?:ion)?(?: (?:below|follows|(?:starts|begins)(?: here)?))?\W*"
+)
 LONGEST_TITLE, LONGEST_NOTES, LONGEST_FOOTER = 40, 300, 10  # lines
 FASTEST_WORDS_PER_SECOND = 5
 

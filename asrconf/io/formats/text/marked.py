@@ -8,9 +8,11 @@ from asrconf.io.formats.text.stamps import Stamp
 @dataclass(eq=False)
 class Line:
     text: str
+    start: int = 0  # its place in the whole text
     stamp: Stamp | None = None
     name: str | None = None
     skip: int = 0  # the characters before its speech
+    is_left_out: bool = False  # as a title is, which might have been speech
 
     @property
     def speech(self) -> str:

@@ -4,32 +4,36 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from asrconf.errors import InputError
+from asrconf import text
 from asrconf.io.formats.fields import Fields, is_corrected
+from asrconf.io.formats.subtitles.refitting import TAG
 from asrconf.io.formats.text import structure
+from asrconf.io.patching.excerpts import Excerpt
+from asrconf.io.patching.layout import Entry, Layout, named
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import Utterance, number_ids, words_of
+from asrconf.transcript import Utterance, words_of
 
 
 def matches(file: TextFile) -> bool:
     return not structure.is_document(file.head) and not structure.records(file.head, file.suffix)
 
 
-def refusal(file: TextFile) -> InputError:
-    """Why a file that no reader takes is not plain text either."""
-    if re.match(r'(```|//|#).*\n[\s\[]*\{\s*"', "\n".join(file.head)):
-        return InputError(f"{file.path}: has JSON after a line that is not JSON; remove that line")
-    if structure.is_document(file.head):
-        return InputError(f"{file.path}: is a document with markup; save it as plain text or SRT")
-    example = structure.records(file.head, file.suffix)[0]
-    return InputError(
-        f"{file.path}: is structured text of no known format, as in {example!r:.50}; "
-        "give a table a header such as start,end,text, or read all of it with --format text"
-    )
+def read(file: TextFile) -> Layout:
+    content = file.text()
+    lines = [(start, line) for start, line in split(content) if text.split(line)]
+    entries = [
+        Entry(utterance, Excerpt.of(line, start), [(start, start + len(line))])
+        for utterance, (start, line) in zip(parse(content), lines, strict=True)
+    ]
+    return Layout(file.text, named(entries, file.path.stem))
 
 
-def read(file: TextFile) -> list[Utterance]:
-    return number_ids(parse(file.text()), file.path.stem)
+def split(content: str) -> Iterator[tuple[int, str]]:
+    """Each line, after the place at which it starts."""
+    start = 0
+    for line in content.splitlines(keepends=True):
+        yield start, line.splitlines()[0]
+        start += len(line)
 
 
 def parse(content: str) -> list[Utterance]:
@@ -61,10 +65,17 @@ def surroundings(utterance: Utterance) -> tuple[str, str]:
     return line.text("before") or extras.object("cue").text("label") or "", line.text("after") or ""
 
 
+def untagged(utterance: Utterance) -> list[str]:
+    """An utterance's words, less the tags such as `<i>` that they had in a subtitle."""
+    words = [word.text for word in utterance.words or ()]
+    return [re.sub(TAG, "", word) for word in words] if "cue" in utterance.extras else words
+
+
 def write(utterances: Iterable[Utterance]) -> Iterator[str]:
     for each in utterances:
         before, after = surroundings(each)
         # A line that corrections emptied goes, unless it opens a turn or answers a source line.
         is_needed = each.words or before.strip() or each.source is not None
         end = "\n" if is_needed or not is_corrected(each) else ""
-        yield f"{before}{' '.join(each.text.splitlines())}{end}{after}"
+        line = " ".join(each.text.splitlines())
+        yield f"{before}{line}{end}{after}"

@@ -52,6 +52,7 @@ class Stamp:
     is_alone: bool  # on its line
     is_sure: bool  # whereas "10:30 suits me" and "John 3:16" could be speech
     is_spelled: bool = False  # in words
+    clocks: tuple[tuple[int, str], ...] = ()  # its times as they are spelled, after their columns
 
 
 def in_words(line: str) -> tuple[str | None, Seconds | None]:
@@ -65,16 +66,19 @@ def in_words(line: str) -> tuple[str | None, Seconds | None]:
     )
 
 
-def unfold(line: str) -> list[str]:
-    """The lines of captions that were pasted as one: `0:00 shall we 0:04 start 0:09 now`."""
+def unfold(line: str) -> list[tuple[int, str]]:
+    """The lines of captions that were pasted as one: `0:00 shall we 0:04 start 0:09 now`.
+
+    Each comes after its column.
+    """
     if not line.startswith(("0:", "00:")) or len(found := [*_INLINE.finditer(line)]) < 3:
-        return [line]
+        return [(0, line)]
     starts, now = [0], 0.0
     for match in found[1:]:
         # A time that was said seldom fits in.
         if 0 < (time := clock.seconds(match[0])) - now < 120:
             starts, now = [*starts, match.start()], time
-    return [line[a:b].rstrip() for a, b in itertools.pairwise([*starts, len(line)])]
+    return [(a, line[a:b].rstrip()) for a, b in itertools.pairwise([*starts, len(line)])]
 
 
 def find_all(lines: Sequence[str]) -> list[Stamp | None]:
@@ -124,7 +128,7 @@ def find(line: str) -> Stamp | None:
         return Stamp(time, None, name, len(line), True, " 0 minutes " in line)
     name, end = match.groupdict().get("name"), match["end"]
     is_alone = not line[match.end() :].strip()
-    is_exact = bool(regex.search(r":.*[:.,]|s$", match["start"]))
+    is_exact = bool(regex.search(r"[:;].*[:;.,]|s$", match["start"]))
     is_sure = bool(match["open"] or match["spelled"]) or is_exact
     if name is None:
         is_sure |= bool(end and regex.search(clock.ARROW, match[0]))
@@ -137,4 +141,5 @@ def find(line: str) -> Stamp | None:
             return None
         is_sure |= is_set_apart
     times = clock.seconds(match["start"]), clock.seconds(end) if end else None
-    return Stamp(*times, name, match.end(), is_alone, is_sure, bool(match["spelled"]))
+    clocks = tuple((match.start(key), match[key]) for key in ("start", "end") if match[key])
+    return Stamp(*times, name, match.end(), is_alone, is_sure, bool(match["spelled"]), clocks)

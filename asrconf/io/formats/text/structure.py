@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 _DOCUMENT = re.compile(
-    r"""\{\\rtf | %PDF- | <\?xml | <!(?i:DOCTYPE) | <!-- | Scenarist_SCC | \\documentclass
+    r"""<\?xml | <!(?i:DOCTYPE) | <!-- | File\ Format=MacCaption | \\documentclass
     | File\ type\ = | (?:```|//|\#).*\n[\s\[]*\{\s*" | 0\ \d{5,}\ [A-Z]
     # An element with attributes or children, unless subtitles have it too.
     | <(?!(?:[ibuscv]|font)\b)[a-zA-Z][\w:]*+(?:\s+[\w:]+=["']|>\s*<[a-zA-Z][^<]*(?:<[^/][^<]*)*</)

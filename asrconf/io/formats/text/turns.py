@@ -4,18 +4,22 @@ Names become speakers and times become starts. Each line of speech is an utteran
 """
 
 import logging
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from asrconf.io.formats import clock, labels
 from asrconf.io.formats.text import asides, names, plain, stamps, structure
 from asrconf.io.formats.text.marked import Line
+from asrconf.io.patching.excerpts import Excerpt, Piece
+from asrconf.io.patching.layout import Entry, Layout, Time, named, with_utterances
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import Seconds, Utterance, number_ids, words_of
+from asrconf.transcript import Seconds, Utterance, words_of
 
 # Times that start later than this are those of the day, as in Zoom's saved captions.
 LATEST_START: Seconds = 5 * 3600
+MOST_SPEAKERS = 100  # that are looked for in titles
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +27,7 @@ log = logging.getLogger(__name__)
 def matches(file: TextFile) -> bool:
     if structure.is_document(file.head):
         return False
-    lines = _marked(file.head)
+    lines = _marked("\n".join(file.head))
     if 3 * sum(bool(line.stamp) for line in lines) >= len(lines) > 0:
         return True
     return any(line.opens_turn for line in lines) and not structure.records(file.head, cells=False)
@@ -31,61 +35,125 @@ def matches(file: TextFile) -> bool:
 
 def has_names(head: Sequence[str]) -> bool:
     """Whether speakers are named on lines of their own."""
-    return any(line.name and not line.speech for line in _marked(head))
+    return any(line.name and not line.speech for line in _marked("\n".join(head)))
 
 
-def read(file: TextFile) -> list[Utterance]:
+def read(file: TextFile) -> Layout:
     return parse(file.text(), file.path)
 
 
-def parse(content: str, path: Path, headings: Collection[str] = ()) -> list[Utterance]:
-    """The utterances of a text. `headings` are the lines that its document styles as such."""
-    lines = _marked(content.splitlines())
+def parse(content: str, path: Path, headings: Collection[str] = ()) -> Layout:
+    """The layout of a text. `headings` are the lines that its document styles as such."""
+    lines = _marked(content)
     filled = [line for line in lines if line.text.strip()]
     if any(line.opens_turn for line in filled):
-        _leave_out(asides.title(filled), "up to the first turn, is taken for a title", path)
-        _leave_out(asides.footer(filled), "up to the end, is taken for a footer", path)
-        _leave_out(asides.chapters(filled), "like any other chapter, is taken for a title", path)
-    _leave_out(asides.styled_headings(filled, headings), "like any heading, is kept", path)
-    found = plain.from_lines(_utterances(lines))
+        for find in asides.title, asides.footer, asides.chapters:
+            _leave_out(find(filled))
+    _leave_out(asides.styled_headings(filled, headings))
+    read_lines = _entries(lines)
+    entries = [entry for _, entry in read_lines if entry.utterance.words]
+    found = plain.from_lines([(prefix, entry.utterance) for prefix, entry in read_lines])
     if (first := min((u.start for u in found if u.start is not None), default=0)) > LATEST_START:
         log.warning("%s: starts at %s, so its times are not used", path, clock.spell(first))
         found = [replace(each, start=None, end=None) for each in found]
-    return number_ids(found, path.stem)
+    return Layout(
+        lambda: content,
+        named(with_utterances(entries, found), path.stem),
+        [(line.start, line.start + line.skip) for line in filled if not line.is_left_out],
+        roster=[*_roster(filled, {each.speaker for each in found if each.speaker})],
+    )
 
 
-def _leave_out(lines: Sequence[Line], reason: str, path: Path) -> None:
-    if lines:
-        log.warning("%s: %r, %s and not scored", path, lines[0].text.strip()[:40], reason)
+def _leave_out(lines: Sequence[Line]) -> None:
     for line in lines:
-        line.stamp = None
+        line.stamp, line.is_left_out = None, True
         line.set_aside()
 
 
-def _utterances(lines: Sequence[Line]) -> list[tuple[str, Utterance]]:
-    """Each line's utterance, after the text that stands before its speech."""
-    found: list[tuple[str, Utterance]] = []
-    speaker = stamp = None
-    is_in_cue = False
-    for line in lines:
-        speaker, stamp = line.name or speaker, line.stamp or stamp
-        words = words_of(line.speech)
-        # Times from and to are those of all the lines under them.
-        if is_in_cue and words and not line.skip:
-            prefix, cue = found.pop()
-            found.append((prefix, replace(cue, words=(*(cue.words or ()), *words))))
-            continue
-        start, end = (stamp.start, stamp.end) if stamp else (None, None)
-        utterance = Utterance("", words, start=start, end=end, speaker=speaker)
-        found.append((line.prefix, utterance))
-        is_in_cue = bool(words) and end is not None
-        stamp = None if words else stamp
+def _entries(lines: Sequence[Line]) -> list[tuple[str, Entry]]:
+    """Each line's entry, after the text that stands before its speech."""
+    own_clock = clock.Clock.of(time for x in lines if x.stamp for _, time in x.stamp.clocks)
+    found: list[tuple[str, Entry]] = []
+    speaker, heads = None, list[Line]()  # the lines whose names and times wait for speech
+    for group in _cues(lines):
+        line = group[0]
+        speaker, heads = line.name or speaker, [*heads[-3:], line] if line.opens_turn else heads
+        if line.speech:
+            found.append((line.prefix, _entry(group, heads, speaker, own_clock)))
+            heads = []
+        else:
+            found.append((line.prefix, Entry(Utterance(""), Excerpt())))
     return found
 
 
-def _marked(texts: Iterable[str]) -> list[Line]:
+def _cues(lines: Sequence[Line]) -> list[list[Line]]:
+    """The lines one by one, but for those that stand together under times from and to."""
+    groups: list[list[Line]] = []
+    stamp, is_in_cue = None, False
+    for line in lines:
+        if is_in_cue and line.speech and not line.skip:
+            groups[-1].append(line)
+            continue
+        groups.append([line])
+        stamp = line.stamp or stamp
+        is_in_cue = bool(line.speech and stamp and stamp.end is not None)
+        stamp = None if line.speech else stamp
+    return groups
+
+
+def _entry(
+    lines: Sequence[Line], heads: Sequence[Line], speaker: str | None, own_clock: clock.Clock
+) -> Entry:
+    """The entry of some lines of speech. `heads` are the lines that give their name and time."""
+    start = end = None
+    times: list[Time] = []
+    for head in heads:
+        if stamp := head.stamp:
+            clocks = enumerate(stamp.clocks)
+            times = [own_clock.time(time, head.start + at, i > 0) for i, (at, time) in clocks]
+            start, end = (
+                [*(time.seconds for time in times), None][:2] if times else (stamp.start, None)
+            )
+    pieces = [
+        Piece(f"{x.text[x.skip :]}\n", x.start + x.skip, x.start + len(x.text) + 1) for x in lines
+    ]
+    speech = Excerpt(pieces).strip()
+    own = [head for head in heads if head.name in (None, speaker)]
+    return Entry(
+        Utterance("", words_of(speech.text), start=start, end=end, speaker=speaker),
+        speech,
+        [((own or lines)[0].start, lines[-1].start + len(lines[-1].text))],
+        times,
+        [name for head in own if head.name for name in _mentions(head, head.name)[:1]],
+        stays_if_empty=bool(heads),
+    )
+
+
+def _roster(lines: Sequence[Line], speakers: Collection[str]) -> Iterator[tuple[str, Excerpt]]:
+    """Where lines that nobody said, such as a list of participants, name a speaker."""
+    # A letter or a number may stand in a title for anything.
+    long = sorted((name for name in speakers if len(name) > 2), key=len)[::-1]
+    for line in lines:
+        if not line.speech:
+            wanted = [line.name] if line.name else [] if line.stamp else long[:MOST_SPEAKERS]
+            yield from ((name, place) for name in wanted for place in _mentions(line, name))
+
+
+def _mentions(line: Line, name: str) -> list[Excerpt]:
+    prefix = line.text[: line.skip].replace("\xa0", " ").replace("\u202f", " ")
+    if name not in prefix:
+        return []
+    found = re.finditer(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", prefix)
+    return [Excerpt.of(each[0], line.start + each.start()) for each in found]
+
+
+def _marked(content: str) -> list[Line]:
     """The lines, with their times and names found and what nobody said set aside."""
-    every = [Line(part) for text in texts for part in stamps.unfold(text)]
+    every = [
+        Line(part, start + column)
+        for start, whole in plain.split(content)
+        for column, part in stamps.unfold(whole)
+    ]
     lines = [line for line in every if line.text.strip()]
     said = [line for line in lines if not asides.is_notice(line)]
     for line, stamp in zip(said, stamps.find_all([line.text for line in said]), strict=True):
@@ -104,6 +172,7 @@ def _marked(texts: Iterable[str]) -> list[Line]:
         names.mark_beside_times(lines)
         names.mark_numbered(said)
         for line in asides.markup(lines):
+            line.is_left_out = not line.skip and line.text.lstrip().startswith("#")
             line.set_aside()
     return every
 
