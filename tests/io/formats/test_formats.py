@@ -46,7 +46,8 @@ def test_whisper_words_keep_what_they_have(tmp_path):
     segments = [{"words": entries}, {"text": " No words.", "words": None}]
     assert words(read(tmp_path, {"segments": segments})) == [
         Word("An", 0, 1, 0.9),
-        Word("1,000", 1, 3, 0.4),
+        Word("1", 1, 2, 0.8),
+        Word(",000", 2, 3, 0.4),
         Word("2014"),
         Word("No"),
         Word("words."),
