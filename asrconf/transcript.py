@@ -39,6 +39,8 @@ class Word:
     `variants` are other spellings that a reference accepts; an empty one makes it optional.
     `unchecked` is "cross-talk" for a word that cannot be made out under another speaker, and
     "outside" for one that lies before or after the recording.
+    `aligned` is where the scorer found it, if the transcript gave it other times. `reading` is how
+    it was said, if that is not the usual way, as "two thousand nineteen" is not for "2019".
     """
 
     text: str
@@ -51,6 +53,8 @@ class Word:
     invented: str | None = None
     variants: tuple[str, ...] = ()
     unchecked: str | None = None
+    aligned: Span | None = None
+    reading: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +111,8 @@ class Utterance:
     in a CTM file. `extras` holds what else its file said, such as a cue's layout.
     A translation has `source` words in place of audio, and `links` from them by each aligner.
     `corrections` are proposed, and `changes` were made by `fix`. `expected_errors` counts wrong,
-    added and dropped words, as a WER does.
+    added and dropped words, as a WER does. `omissions` are the speech that a condensed subtitle
+    leaves out on purpose; they are no errors.
     """
 
     id: str
@@ -129,6 +134,7 @@ class Utterance:
     corrections: tuple[Correction, ...] = ()
     changes: tuple[Change, ...] = ()
     expected_errors: float | None = None
+    omissions: tuple[Gap, ...] = ()
 
     @property
     def text(self) -> str:

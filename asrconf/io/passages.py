@@ -114,7 +114,7 @@ def _distribute(parts: Sequence[Utterance], whole: Utterance, breaks: int) -> li
         # A correction cannot join two lines.
         inside = [each for each in corrections[number] if each.before + each.length <= len(span)]
         own = replace(part, words=words[span.start : span.stop], gaps=tuple(gaps[number]))
-        own = _locate(replace(own, corrections=tuple(inside)), whole, len(parts))
+        own = _locate(replace(own, corrections=tuple(inside), omissions=()), whole, len(parts))
         distributed.append(replace(own, language=_language(whole, span)))
     return distributed
 

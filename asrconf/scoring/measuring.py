@@ -14,7 +14,7 @@ from asrconf.scoring import alternatives, hallucinations
 from asrconf.scoring.encode import EncoderOutputs
 from asrconf.scoring.gaps import find_gaps
 from asrconf.scoring.verbatim import Verbatim, find_verbatim
-from asrconf.text.normalising import fold
+from asrconf.text.normalising import fold, normalise
 from asrconf.transcript import UNHEARD, Links, ScoreName, Word
 
 # Every measure is pooled over a word's rows by the minimum, and these by the product too.
@@ -159,15 +159,25 @@ def _measure(traces: Traces, learned: Learned) -> Measured:
     by_timing = [
         traces[model] for model in sorted(traces, key=lambda model: not model.frame_synchronous)
     ]
+    readings = _unusual_readings(by_timing[0])
     for index, comparison in enumerate(alternatives.compare(traces)):
         start, end = next(filter(None, (trace.spans[index] for trace in by_timing)), (None, None))
         scores = _rounded(_row(columns, index) | comparison.scores)
-        result.words.append(
-            Word(some.words[index], start, end, scores=scores, alternatives=comparison.alternatives)
-        )
-    for index, word in enumerate(some.encoded.sentence.words if some.encoded.sentence else ()):
-        result.source.append(Word(word, scores=_rounded(_row(source_columns, index))))
+        word = Word(some.words[index], start, end, scores=scores, reading=readings.get(index))
+        result.words.append(replace(word, alternatives=comparison.alternatives))
+    for index, source in enumerate(some.encoded.sentence.words if some.encoded.sentence else ()):
+        result.source.append(Word(source, scores=_rounded(_row(source_columns, index))))
     return result
+
+
+def _unusual_readings(trace: Trace) -> dict[int, str]:
+    """How words were said, by index, where they are usually read in another way."""
+    if trace.encoded.sentence:
+        return {}
+    pairs = enumerate(
+        zip(trace.spoken, normalise(trace.words, trace.encoded.language), strict=True)
+    )
+    return {index: " ".join(said) for index, (said, usual) in pairs if said != usual}
 
 
 def _row(columns: Columns, index: int) -> dict[str, float]:

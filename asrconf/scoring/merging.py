@@ -35,10 +35,12 @@ def merge(utterance: Utterance, ours: Sequence[Word], span: Span) -> Utterance:
         engine = word.scores.get(ENGINE_CONFIDENCE, own)
         scores = {**our.scores, **({} if engine is None else {ENGINE_CONFIDENCE: engine})}
         times = our if word.start is None or word.end is None else word
+        if (times.start, times.end) != (our.start, our.end):
+            our = replace(our, aligned=(our.start or 0.0, our.end or 0.0))
         words.append(replace(our, text=word.text, start=times.start, end=times.end, scores=scores))
     start, end = span
     unrated = replace(utterance, confidence=None, calibrated=None, expected_errors=None)
-    return replace(unrated, words=tuple(words), start=start, end=end)
+    return replace(unrated, words=tuple(words), start=start, end=end, omissions=())
 
 
 def _mark_loops(words: list[Word], speech: Sequence[str]) -> None:

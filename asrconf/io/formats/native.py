@@ -13,11 +13,11 @@ from asrconf.io.formats import pharaoh
 from asrconf.io.formats.fields import Fields, find_audio
 from asrconf.io.patching import origins
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import Change, Correction, Gap, Utterance, Word, words_of
+from asrconf.transcript import Change, Correction, Gap, Span, Utterance, Word, words_of
 
 VERSION = 1
 WORD_KEYS = ("text", "start", "end", "confidence", "flagged", "scores", "alternatives")
-RARE_WORD_KEYS = ("invented", "variants", "unchecked")
+RARE_WORD_KEYS = ("invented", "variants", "unchecked", "aligned", "reading")
 OPTIONAL = ("calibrated", "speaker", "language", "recording", "channel", "source_language")
 TEXT_KEYS = ("text", "transcription", "transcript", "sentence")
 PROPOSED, APPLIED = "proposed_corrections", "applied_corrections"
@@ -25,7 +25,7 @@ PROPOSED, APPLIED = "proposed_corrections", "applied_corrections"
 KEYS = frozenset(
     [
         *"version id audio start end confidence words text gaps source links extras".split(),
-        *(PROPOSED, APPLIED, "expected_errors"),
+        *(PROPOSED, APPLIED, "expected_errors", "omissions"),
         *OPTIONAL,
     ]
 )
@@ -84,6 +84,7 @@ def from_record(fields: Fields, path: Path | None = None) -> Utterance:
         ),
         changes=tuple(_change(each, sizes[1]) for each in fields.objects(APPLIED, "change")),
         expected_errors=fields.number("expected_errors"),
+        omissions=tuple(_gap(gap, words or ()) for gap in fields.objects("omissions", "omission")),
     )
 
 
@@ -147,7 +148,15 @@ def _word(fields: Fields) -> Word:
         fields.text("invented"),
         tuple(map(str, fields.get("variants", list) or ())),
         fields.text("unchecked"),
+        _aligned(fields),
+        fields.text("reading"),
     )
+
+
+def _aligned(fields: Fields) -> Span | None:
+    times = dict(zip(("start", "end"), fields.get("aligned", list) or (), strict=False))
+    start, end = Fields(times, fields.place).times()
+    return None if start is None or end is None else (start, end)
 
 
 def _scores(fields: Fields) -> dict[str, float]:
@@ -204,6 +213,8 @@ def to_record(utterance: Utterance, folder: Path | None = None) -> dict[str, Any
             if not spoken:
                 entry["spoken"] = False
     record["gaps"] = [*map(_gap_record, utterance.gaps)]
+    if utterance.omissions:
+        record["omissions"] = [*map(_gap_record, utterance.omissions)]
     if utterance.expected_errors is not None:
         record["expected_errors"] = utterance.expected_errors
     if utterance.corrections:

@@ -15,14 +15,20 @@ from asrconf.models.parakeet import runtime
 NAME, FILE = "onnx-community/pyannote-segmentation-3.0", "onnx/model.onnx"
 REVISION = "733a93b6473d019a773298e08cefa686894b1854"
 # Its classes are silence, each of three speakers, and then each pair of them.
-PAIRS = slice(4, None)
+SPEAKERS, PAIRS = slice(1, 4), slice(4, None)
 
 log = logging.getLogger(__name__)
 
 
-@functools.cache
 def detector(may_download: bool) -> Callable[[np.ndarray], np.ndarray] | None:
-    """A function from a window of audio to each frame's probability of overlap.
+    """A function from a window of audio to each frame's probability of overlap, if there is one."""
+    classify = classifier(may_download)
+    return None if classify is None else lambda samples: classify(samples)[:, PAIRS].sum(1)
+
+
+@functools.cache
+def classifier(may_download: bool) -> Callable[[np.ndarray], np.ndarray] | None:
+    """A function from a window of audio to the probability of each class, as [frames, classes].
 
     It is None if the model is not on this machine and cannot be fetched.
     """
@@ -35,11 +41,12 @@ def detector(may_download: bool) -> Callable[[np.ndarray], np.ndarray] | None:
         except Exception as error:  # each version of the client has its own connection errors
             log.info("Cross-talk is not told from errors: %s (%s)", NAME, first_line(error))
             return None
-    return functools.partial(_detect, functools.cache(functools.partial(runtime.on_one_core, path)))
+    session = functools.cache(functools.partial(runtime.on_one_core, path))
+    return functools.partial(_classify, session)
 
 
-def _detect(session: Callable[[], runtime.Session], samples: np.ndarray) -> np.ndarray:
+def _classify(session: Callable[[], runtime.Session], samples: np.ndarray) -> np.ndarray:
     window = np.zeros((1, 1, round(OVERLAP_WINDOW * RATE)), np.float32)
     window[0, 0, : len(samples)] = samples[: window.size]
     (log_probs,) = session().run(None, {session().get_inputs()[0].name: window})[0]
-    return np.exp(log_probs[:, PAIRS]).sum(1)
+    return np.exp(log_probs)
