@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from asrconf.calibration.selection import DEFAULT_THRESHOLD
+from asrconf.calibration.selection import select_flags
 from asrconf.io.formats import native
 from asrconf.io.formats.subtitles import cues
 from asrconf.io.recordings import names_for_sharing
-from asrconf.review import slots
+from asrconf.review import decisions, slots
 from asrconf.review.tracks import Track
 from asrconf.transcript import Utterance, audio_track, recording_name
 
@@ -23,21 +23,60 @@ def describe(
     utterances: Sequence[Utterance], tracks: Sequence[Track], numbers: Sequence[int | None]
 ) -> dict[str, Any]:
     """The page's data. `numbers` gives each utterance's track."""
-    names = {recording_name(each) for each in utterances}
-    audio = names_for_sharing(utterances)
+    checksums = {audio: _checksum(audio) for audio in {track.audio for track in tracks}}
+    audio, sources = names_for_sharing(utterances), _sources(utterances, checksums)
     lines = [
-        _line(each, audio.get(each.audio)) | {"track": number}
-        for each, number in zip(utterances, numbers, strict=True)
+        _line(each, audio.get(each.audio))
+        | {"track": number, "source": sources[_recording(each)]["id"]}
+        for each, number in zip(_with_flags(utterances), numbers, strict=True)
     ]
     return {
-        "title": names.pop() if len(names) == 1 else "transcripts",
-        "key": _key(utterances, tracks),
+        "title": _title(utterances),
+        "key": _key(utterances, [checksums[t.audio] or t.audio for t in tracks]),
         "firstKey": _first_key(utterances),
-        "threshold": DEFAULT_THRESHOLD,
+        "sources": list(sources.values()),
         "trackStarts": [track.start for track in tracks],
         "scoreNames": _pack_scores(lines),
         "lines": lines,
     }
+
+
+def _title(utterances: Sequence[Utterance]) -> str:
+    names = list(dict.fromkeys(map(recording_name, utterances))) or ["transcript"]
+    return names[0] if len(names) == 1 else f"{names[0]} and {len(names) - 1} more"
+
+
+def _with_flags(utterances: Sequence[Utterance]) -> Sequence[Utterance]:
+    """An export has no flags, so for a second review its unchecked words are flagged anew."""
+    is_flagged = any(word.flagged for each in utterances for word in each.words or ())
+    if is_flagged or not any(map(decisions.is_reviewed, utterances)):
+        return utterances
+    return list(select_flags(utterances))
+
+
+def _recording(utterance: Utterance) -> tuple[str | None, str]:
+    """Its audio and its name. Lines that name no recording, as a translation's, belong together."""
+    is_named = utterance.audio or utterance.recording
+    return utterance.audio, recording_name(utterance) if is_named else ""
+
+
+def _sources(
+    utterances: Sequence[Utterance], checksums: dict[str, str | None]
+) -> dict[tuple[str | None, str], dict[str, Any]]:
+    """Each recording's name, and the id that ties edits to it wherever its file is moved."""
+    recordings: dict[tuple[str | None, str], list[Utterance]] = {}
+    for each in utterances:
+        recordings.setdefault(_recording(each), []).append(each)
+    sources, taken = {}, set()
+    for (audio, name), lines in recordings.items():
+        checksum = checksums.get(audio or "")
+        # With no audio at hand, only its words tell a recording from another of the same name.
+        identity = _digest(checksum or [name, [slots.reverted(each).text for each in lines]])[:16]
+        while identity in taken:  # a folder may hold two copies of one file
+            identity = _digest([identity, name])[:16]
+        taken.add(identity)
+        sources[audio, name] = {"id": identity, "name": name, "hasAudio": bool(checksum)}
+    return sources
 
 
 def _line(utterance: Utterance, audio: str | None) -> dict[str, Any]:
@@ -49,8 +88,7 @@ def _line(utterance: Utterance, audio: str | None) -> dict[str, Any]:
     cue = cues.own_text(utterance)
     return {
         "record": {key: value for key, value in record.items() if key not in _IN_SLOTS},
-        # Lines that name no recording, as a translation's, are exported together.
-        "recording": recording_name(utterance) if utterance.audio or utterance.recording else None,
+        "recording": _recording(utterance)[1] or None,
         "slots": slots.of(utterance),
         "proposals": record.get(native.PROPOSED, []),
         "changes": [change.probability for change in utterance.changes],
@@ -68,8 +106,8 @@ def _pack_scores(lines: Sequence[dict[str, Any]]) -> list[str]:
     return names
 
 
-def _key(utterances: Sequence[Utterance], tracks: Sequence[Track]) -> str:
-    """What the edits are stored under. Other flags leave it the same, and other audio does not."""
+def _key(utterances: Sequence[Utterance], checksums: Sequence[str]) -> str:
+    """A digest of the slots and the audio. The second release stored its edits under it."""
     places = [
         [
             each.id,
@@ -79,7 +117,7 @@ def _key(utterances: Sequence[Utterance], tracks: Sequence[Track]) -> str:
         ]
         for each in utterances
     ]
-    return _digest([places, [_checksum(track.audio) for track in tracks]])[:16]
+    return _digest([places, checksums])[:16]
 
 
 def _first_key(utterances: Sequence[Utterance]) -> str:
@@ -88,11 +126,11 @@ def _first_key(utterances: Sequence[Utterance]) -> str:
     return _digest([spellings, [(each.id, each.start, len(each.gaps)) for each in utterances]])[:24]
 
 
-def _checksum(audio: str) -> str:
-    """Of a recording's file, or else its name, as for a command."""
+def _checksum(audio: str) -> str | None:
+    """The checksum of a recording's file. A command or a missing file has none."""
     path, track = audio_track(audio)
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
-        return audio
+        return None
     with open(path, "rb") as file:
         return f"{hashlib.file_digest(file, 'sha256').hexdigest()}#{track}"
 

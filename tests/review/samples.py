@@ -6,6 +6,8 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+import av
+import numpy as np
 from helpers import require
 
 from asrconf import text
@@ -57,6 +59,17 @@ def scored(path, written=CUES, doubts=DOUBTS):
 def _rated(spelling, start, confidence, *alternatives):
     scores = {"m:posterior": confidence - 1} if text.bare(spelling) else {}
     return Word(spelling, start, start + 0.5, confidence, confidence < 0.4, scores, alternatives)
+
+
+def write_video(path, seconds=9):
+    """A silent film that gets brighter each second."""
+    with av.open(path, "w") as file:
+        stream = file.add_stream("libvpx", rate=1, width=64, height=36)
+        for second in range(seconds):
+            pixels = np.full((36, 64, 3), 25 * second, np.uint8)
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgb24")))
+        file.mux(stream.encode(None))
+    return path
 
 
 def node(*arguments, stdin=None):

@@ -34,15 +34,13 @@ def test_the_text_follows_the_audio(show, talk):
     page.wait_for_function("document.querySelector('.playing')?.textContent === 'Jon,'")
     tab.press("p")
     assert page.evaluate(f"{AUDIO}.playbackRate") == 0.5
-    heard = page.evaluate(f"{AUDIO}.currentTime")
-    (word,) = (w for u in talk for w in u.words if w.start <= heard + 0.1 < w.end)
-    assert tab.selection == word.text
+    assert tab.selection == "said"
     tab.press("End", "b")
     page.wait_for_function(f"{AUDIO}.currentTime >= 4 && {AUDIO}.currentTime < 5")
     expect(page.locator("#play")).to_have_text("Pause")
 
 
-def test_typing_goes_to_the_word_being_heard_once_the_click_is_long_past(show, talk):
+def test_keys_act_on_the_word_being_heard_once_the_click_is_long_past(show, talk):
     tab = show(talk)
     tab.press("-", "-")
     tab.word("is").click()
@@ -51,8 +49,12 @@ def test_typing_goes_to_the_word_being_heard_once_the_click_is_long_past(show, t
     tab.word("The").click()
     tab.page.wait_for_function(f"{AUDIO}.currentTime < 2 && !{AUDIO}.paused")
     tab.page.evaluate(f"{AUDIO}.currentTime = 5")
-    tab.press("e")
-    assert tab.selection in talk[2].text.split()
+    expect(tab.page.locator("#passage mark")).not_to_have_text("The")
+    tab.press("d")
+    deleted = tab.text("#passage mark del")
+    assert tab.page.evaluate(f"{AUDIO}.paused")
+    assert deleted in talk[2].text.split()
+    assert deleted not in tab.exported("Text").splitlines()[2]
 
 
 def test_a_long_transcript_is_all_there_and_the_strip_finds_its_way(show):
@@ -115,7 +117,7 @@ def test_controls_have_names_and_nothing_is_told_by_colour_alone(machine, talk, 
 
     page.add_script_tag(path=AXE)
     assert page.evaluate(FAULTS) == []
-    for key in ("f", "s", "x", "?"):
+    for key in ("f", "s", "g", "x", "?"):
         tab.press(key)
         assert page.is_visible("dialog[open]")
         assert page.evaluate(FAULTS) == []

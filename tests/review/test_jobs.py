@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 from helpers import read_lines, words
-from review.samples import CUES, scored
+from review.samples import CUES, scored, write_video
 
 from asrconf.evaluation.references import read_review
 from asrconf.io import formats
-from asrconf.transcript import Change, Correction, Gap, Utterance, Word
+from asrconf.transcript import Change, Correction, Gap, Utterance, Word, shift
 
 FINISHED = """1
 00:00:00,000 --> 00:00:04,000
@@ -150,15 +150,67 @@ def test_typing_goes_on_after_a_click_on_a_control(show, talk):
     assert tab.exported("SRT") == CUES.replace("Jon", "David").replace("jon", "David")
 
 
-def test_dragging_selects_words(show, talk):
-    tab = show(talk)
-    tab.word("is").hover(position={"x": 1, "y": 8})
+def test_what_is_selected_is_what_changes(show, tmp_path):
+    first, second, third = scored(tmp_path / "talk.srt", doubts={"Ask": (0.2,), "jon": (0.3,)})
+    tab = show([replace(first, gaps=(Gap(1, 1.1, "she", 2, 0.5),)), second, third])
+    # Finding a word checks nothing, and Enter goes on to the next match.
+    tab.press("f")
+    tab.type("jon")
+    tab.press("Enter", "Enter")
+    assert (tab.selection, tab.text("#confirm span")) == ("Jon,", "Next match")
+    # Nor does a look at what was heard in a gap.
+    tab.page.locator(".words .gap").click()
+    tab.press("e")
+    assert tab.selection == "she"
+    tab.double_click(tab.word("jon"))
+    assert tab.text("#status").startswith("0 of 2 checked")
+    tab.type("John")
+    tab.press("Enter")
+
+    tab.word("gold").hover(position={"x": 1, "y": 8})
     tab.page.mouse.down()
-    tab.word("uh.").hover()
+    tab.word("Thanks.").hover()
     tab.page.mouse.up()
-    assert tab.selection == "is gold uh."
-    tab.press("Backspace")
-    assert tab.exported("SRT") == CUES.replace(", is gold uh", "")
+    assert tab.selection == "gold uh. Thanks."
+    tab.press("Delete", "ArrowLeft", "f")
+    assert tab.page.input_value("#query") == "is"
+    tab.press("Escape")
+    assert tab.exported("Text") == "The <i>whether,</i> said Jon, is.\nAsk John for 15 inches.\n"
+
+
+def test_subtitles_are_finished_with_speakers_times_and_a_video(show, tmp_path):
+    late = CUES.replace("00:00:04,000 --> 00:00:05,000", "00:00:04,700 --> 00:00:05,000")
+    first, second, third = scored(tmp_path / "talk.srt", late)
+    tab = show([first, replace(second, words=(shift(second.words[0], -0.7),)), third])
+    page = tab.page
+    assert tab.text(".faults") == "23 characters a second · starts 0.7 s late"
+    tab.press("w", "t")
+    assert not page.locator(".faults").count()
+    tab.press("Shift+Period", "Shift+Period", "Shift+Comma", "ArrowLeft", "ArrowLeft", "ArrowLeft")
+    tab.press("c", "g")
+    tab.type("Guest")
+    tab.press("Enter", "End")
+    page.fill("#start", "5,2")
+    tab.press("Enter")
+    # The last cue is in the middle of the waveform, at 160 pixels a second.
+    box = page.locator("#waveform").bounding_box()
+    end, middle = box["x"] + box["width"] / 2 + 1.4 * 160, box["y"] + box["height"] / 2
+    page.mouse.move(end, middle)
+    page.mouse.down()
+    page.mouse.move(end - 80, middle)
+    page.mouse.up()
+    dragged = page.input_value("#end")
+    assert float(dragged[2:]) == pytest.approx(7.5, abs=0.02)
+
+    page.set_input_files("#video-file", write_video(tmp_path / "talk.webm"))
+    page.wait_for_function("document.querySelector('video').currentTime === 7")
+    assert tab.text("#caption") == "Ask jon for\n15 inches."
+    assert tab.reload().exported("SRT") == (
+        "1\n00:00:00,000 --> 00:00:02,000\nThe <i>whether,</i> said Jon,\n\n"
+        "2\n00:00:02,000 --> 00:00:04,000\nGuest: is gold uh.\n\n"
+        "3\n00:00:04,000 --> 00:00:04,600\nThanks.\n\n"
+        f"4\n00:00:05,200 --> 00:00:{dragged[2:].replace('.', ',')}\nAsk jon for\n15 inches.\n\n"
+    )
 
 
 def test_the_changes_of_fix_are_accepted_reverted_or_left(show, tmp_path):
@@ -212,7 +264,7 @@ def test_gaps_invented_text_and_the_threshold(show, tmp_path):
     )
     assert "repeats" in tab.text("#facts")
     tab.press("d")
-    assert "80% likely that words are missing" in tab.text("#facts")
+    assert "words may be missing, 20% likely right as it is" in tab.text("#facts")
     tab.press("1", "1")
     assert "All checked" in tab.text("#outlook")
     tab.page.fill("#threshold", "70")
@@ -232,6 +284,7 @@ def test_a_folder_gives_a_file_for_each_recording(show, talk, tmp_path):
         ]
 
     tab = show([*copy("take", 1), *copy("take", 2), *copy("../Übung", 3)])
+    assert tab.text("h1") == "take and 1 more"
     tab.press("1")
     with zipfile.ZipFile(tab.export("SRT")) as archive:
         files = {name: archive.read(name).decode() for name in archive.namelist()}

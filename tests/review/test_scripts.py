@@ -114,8 +114,8 @@ def test_an_export_keeps_the_proposals_that_nobody_decided_on(tmp_path, decision
     kept = set()
     for files in reviewed([[line]] * 20, decisions):
         (tmp_path / "a.jsonl").write_text(files["jsonl"], encoding="utf-8")
-        (exported,) = formats.read(tmp_path / "a.jsonl")
-        pairs = [(exported.words[each.before], each.text) for each in exported.corrections]
+        exported = formats.read(tmp_path / "a.jsonl")
+        pairs = [(u.words[each.before], each.text) for u in exported for each in u.corrections]
         assert all(word.confidence == 0.9 for word, _ in pairs)
         kept |= {(word.text, text) for word, text in pairs}
     assert kept == {("leather", "weather"), ("gold", "cold")}

@@ -1,6 +1,6 @@
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
-import { editorOf, fixed, gap, select, textOf, type, word } from "./samples.js";
+import { correct, editorOf, fixed, gap, select, textOf, type, word } from "./samples.js";
 
 const DECISIONS = {
   typing: [(editor) => type(editor, "sow"), "We sow it"],
@@ -42,6 +42,7 @@ for (const [line, deleted, expected] of [
   ["Well uh, we sow.", "uh,", "Well, we sow."],
   ["Uh, we sow.", "Uh,", "We sow."],
   ["Uh, iPhones ring.", "Uh,", "iPhones ring."],
+  ["We sow uh. Um, they reap.", "uh. Um,", "We sow. They reap."],
   ["We sow. Thank you. They reap.", "Thank you.", "We sow. They reap."],
   ["She said “uh we sow.”", "“uh", "She said “we sow.”"],
   ["She said “we sow uh.”", "uh.”", "She said “we sow.”"],
@@ -67,8 +68,7 @@ for (const [line, deleted, expected] of [
 }
 
 test("a full stop does not pass to another speaker", () => {
-  const editor = editorOf("We sow", "uh.");
-  editor.transcript.lines[1].record.speaker = "Guest";
+  const editor = editorOf("We sow", { slots: "uh.", speaker: "Guest" });
   select(editor, "uh.");
   editor.remove();
   equal(textOf(editor), "We sow|");
@@ -219,9 +219,103 @@ test("a glossary's term keeps its own capitals in every occurrence", () => {
   equal(textOf(editor), "TeamViewer is TeamViewer.");
 });
 
-test("a selection that is taken beyond its line stops at the line's end", () => {
-  const editor = editorOf("We sow beans.", "They reap.");
-  select(editor, "sow");
-  editor.extendTo(editor.transcript.slots[4]);
-  equal(editor.text, "sow beans.");
+test("a selection crosses cues, and stops at its recording's end", () => {
+  const editor = editorOf("We sow beans", "and peas.", { slots: "Hello.", recording: "other" });
+  select(editor, "beans");
+  editor.extendTo(editor.transcript.slots[5]);
+  equal(editor.text, "beans and peas.");
+  editor.remove();
+  equal(textOf(editor), "We sow.||Hello.");
+});
+
+const reset = (editor) => editor.revert();
+for (const [line, deleted, then, expected] of [
+  ["We are seeing here. Yes.", "here.", reset, "We are seeing here. Yes."],
+  ["We are seeing here. Yes.", "here.", (e) => type(e, "there"), "We are seeing there. Yes."],
+  ["We are seeing here. Yes.", "here.", (e) => type(e, "there?"), "We are seeing there? Yes."],
+  ["Yes, maybe so.", "Yes,", reset, "Yes, maybe so."],
+  ["Yes, maybe so.", "Yes,", (e) => type(e, "no"), "No, maybe so."],
+]) {
+  test(`after deleting ${deleted}, ${then} gives ${expected}`, () => {
+    const editor = editorOf(line);
+    select(editor, deleted);
+    editor.remove();
+    then(editor);
+    equal(textOf(editor), expected);
+  });
+}
+
+for (const [typed, between, expected] of [
+  ["sew.", "We sew.", "We sew uh."],
+  ["sow.", "We sow.", "We sow uh."],
+  ["sow", "We sow", "We sow uh."],
+  ["sow?.", "We sow?", "We sow? uh."],
+]) {
+  test(`a word that took a full stop and became ${typed} gives back only that`, () => {
+    const editor = editorOf("We sow uh.");
+    select(editor, "uh.");
+    editor.remove();
+    correct(editor, "sow", typed);
+    equal(textOf(editor), between);
+    select(editor, "uh.");
+    editor.revert();
+    equal(textOf(editor), expected);
+  });
+}
+
+for (const [line, words, draft, expected] of [
+  ["Is it here.", "here.", "here?.", "Is it here?"],
+  ["He said “here.”", "“here.”", "“here!.”", "He said “here!”"],
+  ["Ask Jon, then.", "Jon,", "Acme Inc.,", "Ask Acme Inc., then."],
+  ["For years. So", "years.", "years. now", "For years now. So"],
+  ["For years. So", "years.", "years. now?", "For years now? So"],
+  ["For years. So", "years.", "years. It grew.", "For years. It grew. So"],
+  ["Well, we sow.", "Well,", "Well, then", "Well, then we sow."],
+  ["The cat ate the rat.", "The", "so The", "So the cat ate the rat."],
+  ["Jon left.", "Jon", "so Jon", "So Jon left."],
+  ["Well uh, we sow.", "uh, we", "we", "Well we sow."],
+]) {
+  test(`${draft} in the field for ${words} gives ${expected}`, () => {
+    const editor = editorOf(line);
+    correct(editor, words, draft);
+    equal(textOf(editor), expected);
+  });
+}
+
+test("what was heard in a gap goes in only if it is confirmed or typed over", () => {
+  for (const [leave, expected] of [
+    [(editor) => editor.stepWord(1), "We sow"],
+    [(editor) => editor.confirm(), "We all sow"],
+  ]) {
+    const editor = editorOf(["We", gap("all", 0.9), "sow"]);
+    Object.assign(editor, { draft: "all", isSuggested: true });
+    leave(editor);
+    equal(textOf(editor), expected);
+    equal(editor.queue.isSettled(editor.queue.doubts[0]), expected !== "We sow");
+  }
+});
+
+test("a correction stays when its neighbour is queued and gets an alternative", () => {
+  const editor = editorOf([word("so", 0.1, "sew"), word("beens", 0.6, "beans")]);
+  type(editor, "sow");
+  editor.arrange(0.7, "meaning");
+  equal(editor.text, "beens");
+  editor.widen(-1);
+  editor.choose(0);
+  equal(textOf(editor), "sow beans");
+});
+
+test("reverting and resetting reach the other places too", () => {
+  const editor = editorOf(["A", fixed("bean", "been")], ["No", fixed("bean", "been")], "I been");
+  equal(editor.occurrences.length, 1);
+  editor.everywhere = true;
+  editor.revert();
+  equal(textOf(editor), "A bean|No bean|I been");
+
+  const other = editorOf("so so so");
+  other.everywhere = true;
+  type(other, "sow");
+  other.everywhere = true;
+  other.revert();
+  equal(textOf(other), "so so so");
 });

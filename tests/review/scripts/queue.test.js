@@ -31,7 +31,7 @@ test("the threshold moves both ways, and decisions outlive it", () => {
   const editor = mixed();
   editor.confirm();
   editor.arrange(0.15, "meaning");
-  deepEqual(queued(editor), ["Ash", "beens"]);
+  deepEqual(queued(editor), ["not", "15", "Ash", "beens"]);
   editor.arrange(0.7, "meaning");
   deepEqual(queued(editor), ["not", "15", "Ash", "so the fair beens"]);
   equal(editor.queue.isSettled(editor.queue.doubts[0]), true);
@@ -77,9 +77,22 @@ test("checking a word outside the queue lowers the errors that the queue would l
   deepEqual(editor.queue.expectedErrors(), { all: 1.5, unqueued: 0.75 });
 });
 
-test("the slider starts where a budget's flags end", () => {
-  const line = [word("a", 0.1), word("b", 0.7), word("c", 0.9)];
-  equal(editorOf(line).queue.shownThreshold(), 0.4);
-  line[1].word.flagged = true;
-  equal(editorOf(line).queue.shownThreshold(), 0.9);
+test("each word's own flag holds, and a higher threshold only adds to the flags", () => {
+  const dose = { word: { ...word("15", 0.8).word, flagged: true }, stake: "number" };
+  const editor = editorOf([word("a", 0.1), "x", word("b", 0.555), "x", dose]);
+  deepEqual([queued(editor), editor.queue.shownThreshold()], [["15", "a"], 0.55]);
+  editor.arrange(0.6, "meaning");
+  deepEqual(queued(editor), ["15", "a", "b"]);
+});
+
+test("a word that could not be checked is never queued", () => {
+  const editor = editorOf([{ word: { ...word("so", 0.5).word, unchecked: "cross-talk" } }]);
+  editor.arrange(1, "meaning");
+  deepEqual(queued(editor), []);
+});
+
+test("a doubt in a figure takes in the whole figure, and offers to change only itself", () => {
+  const rest = [word("hundred", 0.9, "hunted"), word("fifteen", 0.2, "fifty")];
+  const editor = editorOf(["Pay four", ...rest.map((slot) => ({ ...slot, goesOnFigure: true }))]);
+  deepEqual([queued(editor), editor.choices[0]], [["four hundred fifteen"], "four hundred fifty"]);
 });

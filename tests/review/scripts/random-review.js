@@ -26,8 +26,13 @@ const DECISIONS = [
   (editor) => editor.revert(),
   (editor) => editor.undo(),
   (editor) => editor.rename(editor.run[0].line.record.speaker ?? "", "R&D Chair"),
+  (editor) => editor.split(),
+  (editor) => editor.join(),
+  (editor) => editor.toggleRow(),
+  (editor) => editor.give(any(["Host", "R&D <Chair>"])),
+  (editor) => editor.retime(any([{ start: 1.25 }, { end: 9.5 }])),
   (editor) => {
-    editor.select(editor.run[0].line.slots);
+    editor.select(editor.segment.slots);
     editor.remove();
   },
 ];

@@ -40,3 +40,19 @@ test("a preview changes nothing, and only the chosen matches are replaced", () =
   editor.replace(matches.slice(1), "sow", USUAL);
   equal(textOf(editor), "“so” and sow.");
 });
+
+test("a match lies across cues, but not across speakers", () => {
+  const editor = editorOf("Ask ak", "me, or ak", { slots: "me too.", speaker: "Guest" });
+  editor.replace(editor.search.find("ak me", USUAL), "Acme", USUAL);
+  equal(textOf(editor), "Ask Acme,|or ak|me too.");
+});
+
+test("Enter goes from match to match, and checks none", () => {
+  const editor = editorOf("We so and so");
+  editor.findNext("so", USUAL);
+  const visited = [1, 2, 3].map(() => {
+    editor.confirm();
+    return editor.run[0].id;
+  });
+  deepEqual([visited, editor.edits.all()], [[3, 1, 3], []]);
+});

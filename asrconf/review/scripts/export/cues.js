@@ -1,17 +1,19 @@
 // The text of cues, as asrconf/io/formats/subtitles/cues.py writes it.
 
 /** @import { Utterance, Word } from "../state/content.js" */
-/** @import { Line } from "../state/transcript.js" */
+/** @import { Segment } from "../state/segments.js" */
+/** @import { Transcript } from "../state/transcript.js" */
 /** @import { Written } from "./words.js" */
 
+import { closesLine, opensLine } from "../state/segments.js";
+import { lastOf } from "../state/slots.js";
 import { ENTITY, LINE_BREAK, splitTagged, TAG, untagged } from "../text/markup.js";
 import { spanOf, timesOf } from "../text/timing.js";
-import { layOut, separator } from "../text/words.js";
+import { LINE_LETTERS, layOut, lengthOf, separator } from "../text/words.js";
 
 /** @typedef {"srt" | "vtt"} Kind */
 
 // For cues of our own making.
-const LINE_LETTERS = 42;
 const LONGEST_SECONDS = 7;
 const PAUSE_SECONDS = 1;
 
@@ -62,13 +64,17 @@ export function areBlank(words) {
 
 /**
  * A cue's own text with its corrected words. A line break outlives the word after it.
- * @param {Line} line
+ * @param {Transcript} transcript
+ * @param {Segment} segment
  * @param {Written[]} written
  */
-export function ownText(line, written) {
-  const [before, after] = line.margins ?? ["", ""];
+export function ownText(transcript, { slots }, written) {
+  const [first, last] = [slots[0], lastOf(slots)];
+  const before = (opensLine(first) && first.line.margins?.[0]) || "";
+  const after = (closesLine(last) && last.line.margins?.[1]) || "";
   const spaced = written.map(
-    (each, index) => (index ? spaceBetween(written[index - 1], each) : "") + each.spelling,
+    (each, index) =>
+      (index ? spaceBetween(transcript, written[index - 1], each) : "") + each.spelling,
   );
   return before + spaced.join("") + after;
 }
@@ -131,15 +137,17 @@ export function neededSpan(record) {
 }
 
 /**
+ * @param {Transcript} transcript
  * @param {Written} previous
  * @param {Written} next
  */
-function spaceBetween(previous, next) {
-  const { slots } = next.slot.line;
-  const passed = slots.slice(previous.slot.id + 1 - slots[0].id, next.slot.id + 1 - slots[0].id);
+function spaceBetween(transcript, previous, next) {
+  const passed = transcript.slots.slice(previous.slot.id + 1, next.slot.id + 1);
+  const broken = passed.find((slot) => transcript.opensRow(slot));
+  if (broken) return broken.space && LINE_BREAK.test(broken.space) ? broken.space : "\n";
   const spaces = passed.flatMap((slot) => slot.space ?? []);
-  const lineBreak = spaces.find((space) => LINE_BREAK.test(space));
-  if (lineBreak) return lineBreak;
+  if (spaces.some((space) => LINE_BREAK.test(space)))
+    return separator(previous.word.text, next.word.text);
   const staysApart = spaces[0] || splitTagged(previous.spelling + next.spelling).length > 1;
   if (spaces.length === 1 && next.slot.space !== undefined && staysApart) return spaces[0];
   return separator(previous.word.text, next.word.text);
@@ -152,14 +160,6 @@ function spaceBetween(previous, next) {
 function endsPhrase(word, next) {
   const isPause = word.end !== null && (next.start ?? 0) - word.end >= PAUSE_SECONDS;
   return isPause || /[.?!。？！।]$/.test(word.text);
-}
-
-/**
- * Text's length in characters, as Python counts them.
- * @param {string} text
- */
-function lengthOf(text) {
-  return [...text].length;
 }
 
 /**

@@ -23,7 +23,7 @@ export function recordingsOf({ lines, content }) {
   const recordings = new Map();
   const taken = new Set();
   for (const line of lines) {
-    const identity = JSON.stringify([line.recording, line.record.audio]);
+    const identity = line.source;
     if (!recordings.has(identity)) {
       const wanted = safeName(line.recording ?? content.title);
       let name = wanted;
@@ -44,8 +44,8 @@ export function recordingsOf({ lines, content }) {
  * @returns {TextFile}
  */
 export function exportFile(transcript, recording, format, namesTurns) {
-  const records = recording.lines.flatMap((line) => recordsOf(transcript, line));
-  if (namesTurns && hasUnnamedTurns(records)) nameTurns(records);
+  const records = recordsOf(transcript, recording.lines);
+  if (namesTurns && hasUnnamedTurns(transcript)) nameTurns(records);
   const name = `${recording.name}.corrected.${format}`;
   if (format === "jsonl") return { name, text: asNative(records) };
   return { name, text: format === "txt" ? asText(records) : asSubtitles(records, format) };

@@ -1,71 +1,154 @@
-// Writing a speaker's new name wherever the user's file had the old one.
+// Naming each segment's speaker in the way that the user's file names speakers.
 
 /** @import { Utterance } from "../state/content.js" */
-/** @import { Transcript } from "../state/transcript.js" */
+/** @import { Segment } from "../state/segments.js" */
+/** @import { Line, Transcript } from "../state/transcript.js" */
 /** @import { Written } from "./words.js" */
 
+import { opensLine } from "../state/segments.js";
+import { VOICE, voiceIn } from "../text/markup.js";
 import { escapeFor, escapeMarkup } from "./cues.js";
+import { headingAndLabel, mentions, patternOfName, restamped } from "./layout.js";
 
-const VOICE = /(<v(?:\.[^\s<>]+)?\s+)([^<>]{1,80})>/g;
 const AGENT_NAME = /(<(?:[\w.-]+:)?name\b[^<>]*>)([^<>]*)/g;
-const LETTER = /[\p{L}\p{N}]/u;
+const VOICE_END = /<\/v>/g;
 
 /**
- * A word whose WebVTT voice tag has its speaker's new name.
+ * Gives the WebVTT voice tags of a segment's words their speakers' present names.
  * @param {Transcript} transcript
- * @param {Written} written
- * @returns {Written}
+ * @param {Segment} segment
+ * @param {Written[]} written
  */
-export function withVoiceRenamed(transcript, written) {
-  const old = [...written.word.text.matchAll(VOICE)][0]?.[2].trim();
-  if (!old || transcript.nameOf(old) === old) return written;
-  const name = transcript.nameOf(old).replace(/[<>]/g, "");
-  const text = written.word.text.replace(VOICE, (_, tag) => `${tag}${name}>`);
-  const spelling = written.spelling.replace(VOICE, (_, tag) => `${tag}${escapeMarkup(name)}>`);
-  return { ...written, word: { ...written.word, text }, spelling };
-}
-
-/**
- * Gives a record its speaker's new name, also in the layout that it keeps of the user's file.
- * @param {Transcript} transcript
- * @param {Utterance} record
- */
-export function renameSpeaker(transcript, record) {
-  const { cue, line, row, fields, nemo, lhotse } = record.extras ?? {};
-  if (cue?.format === "ttml" && cue.before) cue.before = withAgentsRenamed(transcript, cue.before);
-  const old = record.speaker;
-  if (!old || transcript.nameOf(old) === old) return;
-  const name = transcript.nameOf(old);
-  record.speaker = name;
-  if (line?.before) line.before = replaceLast(line.before, old, name);
-  if (cue?.label) {
-    const spelled = cue.label.includes(old) ? old : escapeMarkup(old);
-    cue.label = replaceLast(
-      cue.label,
-      spelled,
-      escapeFor(name, cue.format === "vtt" ? "vtt" : "srt", false),
+export function nameVoices(transcript, { slots, line, speaker }, written) {
+  const isOthers = slots.some((slot) => slot.line.record.speaker !== speaker);
+  const isJoined = slots.slice(1).some(opensLine);
+  /** @param {Written} each @param {(text: string, spell: (name: string) => string) => string} change */
+  const rewrite = (each, change) => {
+    each.word.text = change(each.word.text, (name) => name.replace(/[<>]/g, ""));
+    each.spelling = change(each.spelling, (name) => escapeMarkup(name.replace(/[<>]/g, "")));
+  };
+  if (line.record.extras?.cue?.format === "vtt" && (isOthers || isJoined)) {
+    // One voice now speaks the whole cue.
+    const hadVoice = slots.some((slot) =>
+      voiceIn(slot.line.slots.find((s) => s.word)?.word?.text ?? ""),
+    );
+    for (const each of written)
+      rewrite(each, (text) => text.replace(VOICE, "").replace(VOICE_END, ""));
+    const isLabelled = () => transcript.lines.some((each) => each.record.extras?.cue?.label);
+    if (speaker && written.length && (hadVoice || (isOthers && !isLabelled()))) {
+      rewrite(written[0], (text, spell) => `<v ${spell(transcript.nameOf(speaker))}>${text}`);
+    }
+    return;
+  }
+  for (const each of written) {
+    const old = each.word.text.includes("<v") && voiceIn(each.word.text);
+    if (!old || transcript.nameOf(old) === old) continue;
+    rewrite(each, (text, spell) =>
+      text.replace(VOICE, (_, tag) => `${tag}${spell(transcript.nameOf(old))}>`),
     );
   }
-  // Webex names a cue after its speaker.
-  if (cue?.name?.includes(`"${old}"`)) cue.name = replaceLast(cue.name, old, escapeMarkup(name));
-  if (cue?.format === "ass" && cue.settings) {
-    const [style, actor, ...rest] = cue.settings.split(",");
-    cue.settings = [style, actor.trim() === old ? name.replaceAll(",", "") : actor, ...rest].join();
+}
+
+/** Writes the speakers of one recording's records, which it is given in order. */
+export class Speakers {
+  /** @type {string | undefined} The name that the labels so far leave a reader with. */
+  #current;
+
+  /**
+   * @param {Transcript} transcript
+   * @param {Line[]} lines
+   */
+  constructor(transcript, lines) {
+    this.transcript = transcript;
+    this.lines = lines;
+    /** The line whose label is the pattern for new ones. */
+    this.model = lines.findLast(labelOf);
+    this.labelsAll = lines.every(labelOf);
   }
-  for (const columns of [row, fields, nemo, lhotse?.supervision].filter(Boolean)) {
-    for (const [title, value] of Object.entries(columns)) {
-      if (/speaker|spk|client|name/i.test(title) && String(value) === old) columns[title] = name;
+
+  /**
+   * @param {Segment} segment
+   * @param {Utterance} record
+   */
+  write(segment, record) {
+    const { line, speaker } = segment;
+    const name = speaker ? this.transcript.nameOf(speaker) : undefined;
+    record.speaker = name;
+    this.#label(segment, record);
+    const { cue, row, fields, nemo, lhotse } = record.extras ?? {};
+    if (cue?.format === "ttml" && cue.before) cue.before = this.#withAgentsRenamed(cue.before);
+    const old = line.record.speaker;
+    if (!name || name === old) return;
+    if (cue?.format === "ttml" && speaker !== old) {
+      const known = this.lines.find(({ record: other }) => other.speaker === speaker);
+      cue.agent = known?.record.extras?.cue?.agent ?? name;
     }
+    // Webex names a cue after its speaker.
+    if (old && cue?.name?.includes(`"${old}"`))
+      cue.name = cue.name.replace(`"${old}"`, () => `"${escapeMarkup(name)}"`);
+    if (cue?.format === "ass" && cue.settings) {
+      const [style, , ...rest] = cue.settings.split(",");
+      cue.settings = [style, name.replaceAll(",", ""), ...rest].join();
+    }
+    for (const columns of [row, fields, nemo, lhotse?.supervision].filter(Boolean)) {
+      for (const [title, value] of Object.entries(columns)) {
+        if (/speaker|spk|client|name/i.test(title) && String(value) === old) columns[title] = name;
+      }
+    }
+  }
+
+  /**
+   * Keeps a line's own label, or makes one where the speaker changes.
+   * @param {Segment} segment
+   * @param {Utterance} record
+   */
+  #label({ slots, line }, record) {
+    const hasOwn = opensLine(slots[0]) && labelOf(line);
+    const isNewTurn = record.speaker !== this.#current && Boolean(this.model?.record.speaker);
+    const isNeeded = record.speaker
+      ? isNewTurn || this.labelsAll
+      : this.labelsAll && !this.model?.record.speaker;
+    const model = hasOwn ? line : isNeeded && record.words?.length && this.model;
+    if (!model) return;
+    this.#current = record.speaker;
+    const { cue } = record.extras ?? {};
+    const name = record.speaker ?? model.record.speaker ?? "";
+    const spelled = cue ? escapeFor(name, cue.format === "vtt" ? "vtt" : "srt", false) : name;
+    let label = labelOf(model);
+    if (name !== model.record.speaker) label = withName(label, model.record.speaker, spelled);
+    if (cue) cue.label = label;
+    else {
+      const heading = opensLine(slots[0]) ? headingAndLabel(line).heading : "";
+      label = restamped(label, model.record, record);
+      record.extras = {
+        ...record.extras,
+        line: { ...record.extras?.line, before: heading + label },
+      };
+    }
+  }
+
+  /** @param {string} head of a TTML file */
+  #withAgentsRenamed(head) {
+    const speakers = this.transcript.speakers();
+    return head.replace(AGENT_NAME, (all, tag, spelled) => {
+      const old = speakers.find((speaker) => escapeMarkup(speaker) === spelled);
+      return old ? tag + escapeMarkup(this.transcript.nameOf(old)) : all;
+    });
   }
 }
 
 /**
- * Whether there are speakers that a text export would not name, as an engine's JSON has.
- * @param {Utterance[]} records
+ * Whether there are speakers that a text or an SRT file would not name, as an engine's JSON has.
+ * @param {Transcript} transcript
  */
-export function hasUnnamedTurns(records) {
-  const isNamed = records.some(({ extras }) => extras?.line?.before?.trim() || extras?.cue);
-  return !isNamed && records.some((record) => record.speaker);
+export function hasUnnamedTurns(transcript) {
+  const isNamed = transcript.lines.some((line) => {
+    const { speaker, extras } = line.record;
+    return extras?.cue
+      ? extras.cue.label || extras.cue.format !== "srt"
+      : mentions(labelOf(line), speaker);
+  });
+  return !isNamed && transcript.segments.all.some(({ speaker }) => speaker);
 }
 
 /**
@@ -77,34 +160,28 @@ export function nameTurns(records) {
   for (const record of records) {
     if (!record.speaker || record.speaker === speaker || !record.words?.length) continue;
     speaker = record.speaker;
-    const before = `${/^\d+$/.test(speaker) ? "Speaker " : ""}${speaker}: `;
-    record.extras = { ...record.extras, line: { ...record.extras?.line, before } };
+    const label = `${/^\d+$/.test(speaker) ? "Speaker " : ""}${speaker}: `;
+    const { cue, line } = record.extras ?? {};
+    if (cue) cue.label = escapeFor(label, "srt", false);
+    else
+      record.extras = { ...record.extras, line: { ...line, before: (line?.before ?? "") + label } };
   }
 }
 
 /**
- * @param {Transcript} transcript
- * @param {string} head of a TTML file
+ * @param {Line} line
+ * @returns {string}
  */
-function withAgentsRenamed(transcript, head) {
-  const speakers = [...new Set(transcript.lines.flatMap(({ record }) => record.speaker ?? []))];
-  return head.replace(AGENT_NAME, (all, tag, spelled) => {
-    const old = speakers.find((speaker) => escapeMarkup(speaker) === spelled);
-    return old ? tag + escapeMarkup(transcript.nameOf(old)) : all;
-  });
+function labelOf(line) {
+  return line.record.extras?.cue?.label ?? headingAndLabel(line).label;
 }
 
 /**
- * Text with another name for the last whole mention of one.
- * @param {string} text
- * @param {string} old
+ * @param {string} label
+ * @param {string | undefined} old
  * @param {string} name
  */
-function replaceLast(text, old, name) {
-  for (let start = text.length - old.length; start >= 0; start--) {
-    const [before, after] = [text.slice(0, start), text.slice(start + old.length)];
-    const isWhole = !LETTER.test(before.slice(-1) + after.slice(0, 1));
-    if (isWhole && text.startsWith(old, start)) return before + name + after;
-  }
-  return text;
+function withName(label, old, name) {
+  if (!old) return label;
+  return label.replace(patternOfName(mentions(label, old) ? old : escapeMarkup(old)), () => name);
 }

@@ -3,6 +3,7 @@
 /** @import { Utterance } from "../state/content.js" */
 /** @import { Kind } from "./cues.js" */
 
+import { splitTagged } from "../text/markup.js";
 import { exactClock } from "../text/timing.js";
 import { areBlank, escapeFor, escapeMarkup, neededSpan, newCues, wrapped } from "./cues.js";
 
@@ -49,7 +50,8 @@ function cuesOf(record, kind) {
 
 /** @param {Utterance} record */
 function isEmptied({ extras, words }) {
-  return Boolean(extras?.cue && extras.review.edited) && areBlank(words ?? []);
+  if (!extras?.cue || !extras.review.edited || !areBlank(words ?? [])) return false;
+  return splitTagged(extras.cue.text ?? "").join() !== (words ?? []).map(({ text }) => text).join();
 }
 
 /**

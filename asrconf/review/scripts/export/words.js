@@ -1,12 +1,22 @@
 // The corrected words of a line, as records of the native file.
 
 /** @import { Word } from "../state/content.js" */
+/** @import { Segment } from "../state/segments.js" */
 /** @import { Slot, Transcript } from "../state/transcript.js" */
 
-import { firstText } from "../state/transcript.js";
-import { retagged, shareTags, splitTagged, tagsOf, untagged } from "../text/markup.js";
+import { firstText, lastOf } from "../state/slots.js";
+import {
+  asLiteral,
+  openTags,
+  retagged,
+  shareTags,
+  splitTagged,
+  tagsOf,
+  untagged,
+  voiceIn,
+} from "../text/markup.js";
+import { keyOf } from "../text/words.js";
 import { spelledInCue } from "./cues.js";
-import { withVoiceRenamed } from "./speakers.js";
 
 /**
  * @typedef {object} Written
@@ -19,7 +29,7 @@ import { withVoiceRenamed } from "./speakers.js";
 const SURE = { confidence: 1, invented: undefined };
 
 /**
- * The words that some slots of one line hold now. The tags of deleted words go to their neighbours.
+ * The words that some slots hold now. The tags of deleted words go to their neighbours.
  * @param {Transcript} transcript
  * @param {Slot[]} slots
  */
@@ -42,7 +52,37 @@ export function writtenWords(transcript, slots) {
   }
   const { closing, opening } = shareTags(orphans);
   if (written.length) addTags(written[written.length - 1], "", closing + opening);
-  return written.map((each) => withVoiceRenamed(transcript, each));
+  return written;
+}
+
+/**
+ * Where a cue was split inside a pair of tags, closes the pair in the first part and opens it again
+ * in the second.
+ * @param {Segment} segment
+ * @param {Written[]} written
+ */
+export function carryTags({ slots }, written) {
+  if (!written.length) return;
+  const [first, last] = [slots[0], lastOf(slots)];
+  /** @param {Slot} slot @param {number} end the id up to which to look */
+  const openAt = ({ line }, end) =>
+    openTags(line.slots.slice(0, end - line.slots[0].id).map((slot) => slot.word?.text ?? ""));
+  if (!first.line.margins) return;
+  const inherited = openAt(first, first.id);
+  if (voiceIn(written[0].word.text)) inherited.delete("v");
+  addTags(written[0], [...inherited.values()].join(""), "");
+  const unclosed = openAt(last, Infinity);
+  const closing = [...openAt(last, last.id + 1)].filter(
+    ([name, tag]) => tag[0] === "<" && !unclosed.has(name),
+  );
+  addTags(
+    written[written.length - 1],
+    "",
+    closing
+      .map(([name]) => `</${name}>`)
+      .reverse()
+      .join(""),
+  );
 }
 
 /**
@@ -80,15 +120,21 @@ function wordsIn(transcript, slot, source) {
   const text = transcript.textOf(slot);
   const isSame = source && untagged(source.text) === text;
   if (!text && !isSame) return [];
-  const tagged = retagged(source?.text ?? "", text);
   const isChecked = transcript.isChecked(slot);
-  if (source && (isSame || !isChecked)) {
-    // Subtitle writers underline flagged words, which a finished transcript must not have.
-    const word = { ...unpacked(transcript, source), text: tagged, flagged: false };
-    const spelling = isSame ? (source.spelling ?? source.text) : spelledInCue(tagged);
-    return [{ slot, word: isChecked ? { ...word, ...SURE } : word, spelling }];
-  }
-  const texts = splitTagged(tagged);
+  // Subtitle writers underline flagged words, which a finished transcript must not have.
+  const scored = source && {
+    ...unpacked(transcript, source),
+    flagged: false,
+    ...(isChecked && SURE),
+  };
+  if (scored && isSame) return [{ slot, word: scored, spelling: source.spelling ?? source.text }];
+  const texts = splitTagged(
+    retagged(source?.text ?? "", asLiteral(text, Boolean(slot.line.margins))),
+  );
+  // A word that only got other punctuation, or words beside it, keeps its scores.
+  const kept = source
+    ? texts.map((each) => keyOf(untagged(each))).indexOf(keyOf(untagged(source.text)))
+    : -1;
   const { start = null, end = null } = source ?? slot.word ?? slot.was ?? slot.gap ?? {};
   /** The new words share the slot's time evenly. @param {number} index */
   const timeAt = (index) => {
@@ -97,7 +143,8 @@ function wordsIn(transcript, slot, source) {
   };
   return texts.map((each, index) => {
     const timed = { text: each, start: timeAt(index), end: timeAt(index + 1) };
-    const word = { ...timed, ...SURE, flagged: false, scores: {}, alternatives: [] };
+    const typed = { ...timed, ...SURE, flagged: false, scores: {}, alternatives: [] };
+    const word = scored && index === kept ? { ...scored, ...timed } : typed;
     return { slot, word, spelling: spelledInCue(each) };
   });
 }

@@ -6,6 +6,7 @@ import { capitalised, hasCapital, sentenceParts } from "../text/sentences.js";
 import { join } from "../text/words.js";
 
 const MOST_CHOICES = 3;
+const LONGEST_RUN = 16;
 // How many slots on either side show whether a passage is written all in capitals, or with none.
 const STYLE_SLOTS = 12;
 
@@ -16,7 +17,7 @@ const STYLE_SLOTS = 12;
  */
 export function choicesFor(transcript, run) {
   const { gap, word } = run[0];
-  if (word?.invented) return [];
+  if (word?.invented || run.length > LONGEST_RUN) return [];
   const choices =
     gap && run.length === 1 ? [styled(transcript, run[0], gap.heard)] : swaps(transcript, run);
   const current = transcript.textOfRun(run);
@@ -51,14 +52,20 @@ function takesCapital(transcript, slot) {
 }
 
 /**
- * The run with all its words swapped for an alternative, and with each of the weakest alone.
+ * The run with its doubtful words swapped for an alternative, and with each of the weakest alone.
  * @param {Transcript} transcript
  * @param {Slot[]} run
  */
 function swaps(transcript, run) {
-  const words = run.filter((slot) => slot.word);
+  // A word that is decided stays so, unless all of them are.
+  const open = run.filter((slot) => slot.word && !transcript.isChecked(slot));
+  const words = open.length ? open : run.filter((slot) => slot.word);
+  const flagged = words.filter((slot) => slot.word?.flagged);
   const weakest = [...words].sort((a, b) => (a.word?.confidence ?? 1) - (b.word?.confidence ?? 1));
-  const groups = [words, ...weakest.slice(0, MOST_CHOICES).map((slot) => [slot])];
+  const groups = [
+    flagged.length ? flagged : words,
+    ...weakest.slice(0, MOST_CHOICES).map((slot) => [slot]),
+  ];
   return [0, 1, 2].flatMap((rank) => groups.map((group) => swapped(transcript, run, group, rank)));
 }
 

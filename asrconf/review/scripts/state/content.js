@@ -11,6 +11,8 @@
  * @property {(number | null)[] | Record<string, number>} scores
  * @property {string[]} alternatives
  * @property {string} [invented]
+ * @property {"cross-talk" | "outside" | null} [unchecked] why it could not be checked
+ * @property {boolean} [spoken]
  * @property {string} [spelling] as its cue spells it, if that differs
  */
 
@@ -35,6 +37,7 @@
  * @property {number | null} [confidence]
  * @property {boolean} [calibrated]
  * @property {string} [speaker]
+ * @property {string} [recording]
  * @property {string} [language]
  * @property {Word[]} [source] of a translation
  * @property {object} [links]
@@ -60,12 +63,15 @@
  * @property {number} [change] which of its line's changes it is part of
  * @property {Stake | null} [stake] how an error here would change the meaning
  * @property {string} [space] what stands before it in its cue
+ * @property {boolean} [goesOnFigure] whether it and the slot before are words of one figure
+ * @property {number} [origin] in an export, the index of the first scored word that it stands for
  */
 
 /**
  * @typedef {object} LineContent
  * @property {Utterance} record without its words
- * @property {string | null} recording
+ * @property {string | null} recording its name
+ * @property {string} source its id
  * @property {number | null} track
  * @property {SlotContent[]} slots
  * @property {Proposal[]} proposals
@@ -74,11 +80,16 @@
  */
 
 /**
+ * A recording. Its id comes from its audio, or from its words if the audio is not at hand.
+ * @typedef {{id: string, name: string, hasAudio: boolean}} Source
+ */
+
+/**
  * @typedef {object} Content
  * @property {string} title
- * @property {string} key what edits are stored under
- * @property {string} firstKey what the first release's page stored them under
- * @property {number} threshold the default one
+ * @property {string} key which tells this page from one with other slots
+ * @property {string} firstKey the same for the first release's page
+ * @property {Source[]} sources
  * @property {number[]} trackStarts where in its recording each track starts
  * @property {string[]} scoreNames
  * @property {LineContent[]} lines

@@ -1,19 +1,25 @@
 // The selection, and all that the editor can do with it. Nothing here draws.
 
+/** @import { Anchored } from "./anchors.js" */
+/** @import { Pending } from "./merging.js" */
 /** @import { Doubt, Order } from "./queue.js" */
 /** @import { Match, Options } from "./search.js" */
 /** @import { Slot, Transcript } from "./transcript.js" */
 
-import { join, parts } from "../text/words.js";
+import { join } from "../text/words.js";
 import { choicesFor } from "./choices.js";
+import { merge, pendingOf, runOf, settle } from "./merging.js";
 import { occurrencesOf, reword, wording } from "./occurrences.js";
 import { Queue } from "./queue.js";
+import { faultsOf, speechOf } from "./readability.js";
+import * as restructuring from "./restructuring.js";
 import { keep, remove, restore, retype, revert } from "./rewriting.js";
 import { Search } from "./search.js";
-import { firstText, lastOf } from "./transcript.js";
+import { firstText, lastOf } from "./slots.js";
+import { meant } from "./typing.js";
 
 export class Editor {
-  /** @type {Slot[]} The selection: neighbouring slots of one line. */
+  /** @type {Slot[]} The selection: neighbouring slots of one recording. */
   run = [];
   /** @type {Doubt | null} The queue's current doubt. */
   doubt = null;
@@ -21,6 +27,10 @@ export class Editor {
   isInQueue = false;
   /** @type {string | null} What was typed for the selection, and is not yet saved. */
   draft = null;
+  /** Whether the draft is only what the scorers heard in a gap, which nobody has typed over. */
+  isSuggested = false;
+  /** @type {{query: string, options: Options} | null} The search that the selection came from. */
+  finding = null;
   /** Whether the next decision is for every occurrence of the selected words. */
   everywhere = false;
 
@@ -36,6 +46,11 @@ export class Editor {
 
   get text() {
     return this.transcript.textOfRun(this.run);
+  }
+
+  /** The cue, or the turn or line, in which the selection starts. */
+  get segment() {
+    return this.transcript.segments.at(this.run[0]);
   }
 
   get choices() {
@@ -54,7 +69,9 @@ export class Editor {
   }
 
   get canRestore() {
-    return this.run.some((slot) => this.edits.get(slot.key).text !== null);
+    return this.run.some(
+      (slot) => this.transcript.isChecked(slot) || this.transcript.ownText(slot) !== slot.original,
+    );
   }
 
   /**
@@ -66,6 +83,44 @@ export class Editor {
     this.run = run;
     this.isInQueue = false;
     this.everywhere = false;
+    this.finding = null;
+  }
+
+  /**
+   * Selects the slots from one to another, as far as the first one's recording goes.
+   * @param {Slot} from
+   * @param {Slot} to
+   */
+  selectBetween(from, to) {
+    const { slots } = this.transcript;
+    const step = to.id < from.id ? -1 : 1;
+    let end = from.id;
+    while (end !== to.id && slots[end + step].line.source === from.line.source) end += step;
+    this.select(slots.slice(Math.min(from.id, end), Math.max(from.id, end) + 1));
+  }
+
+  /**
+   * Selects the next match of a search, going round at the end, and tells whether there is one.
+   * @param {string} query
+   * @param {Options} options
+   */
+  findNext(query, options) {
+    this.saveDraft();
+    const matches = this.search.find(query, options);
+    const match = matches.find(({ run }) => run[0].id > this.run[0].id) ?? matches[0];
+    if (match) this.select(match.run);
+    this.finding = match ? { query, options } : null;
+    return Boolean(match);
+  }
+
+  /** Selects the start of the next cue that is hard to read, and tells whether there is one. */
+  visitFaultyCue() {
+    const { all } = this.transcript.segments;
+    const next = all.indexOf(this.segment) + 1;
+    const round = [...all.slice(next), ...all.slice(0, next)];
+    const cue = round.find((segment) => faultsOf(this.transcript, segment).length);
+    if (cue) this.select([cue.slots[0]]);
+    return Boolean(cue);
   }
 
   /**
@@ -130,14 +185,14 @@ export class Editor {
   }
 
   /**
-   * Takes in all words up to this one, as far as the selection's line goes.
+   * Takes in all words up to this one, as far as the selection's recording goes.
    * @param {Slot} slot
    */
   extendTo(slot) {
-    this.saveDraft();
-    const ids = [...this.#place(), slot.id];
-    const [first, last] = [Math.min(...ids), Math.max(...ids)];
-    this.run = this.run[0].line.slots.filter(({ id }) => first <= id && id <= last);
+    const { isInQueue, run } = this;
+    if (slot.id < run[0].id) this.selectBetween(lastOf(run), slot);
+    else this.selectBetween(run[0], slot.id > lastOf(run).id ? slot : lastOf(run));
+    this.isInQueue = isInQueue;
   }
 
   /**
@@ -156,10 +211,18 @@ export class Editor {
     else if (this.isInQueue) this.visit(this.doubt);
   }
 
-  /** Saves what was typed, or else keeps the selection as it stands. */
+  /**
+   * Saves what was typed, or else keeps the selection as it stands. A match of a search is not
+   * kept, since finding a word says nothing about whether it is right.
+   */
   confirm() {
-    if (!this.saveDraft()) this.#write(this.text, true);
-    this.#moveOn();
+    this.isSuggested = false;
+    const isTyped = this.saveDraft();
+    if (this.finding && !isTyped) this.findNext(this.finding.query, this.finding.options);
+    else {
+      if (!isTyped) this.#write(this.text, true);
+      this.#moveOn();
+    }
   }
 
   /** @param {number} index of one of the choices */
@@ -182,16 +245,18 @@ export class Editor {
   /** Reverts a change by `asrconf fix`, or else takes back the editor's own edits. */
   revert() {
     this.draft = null;
-    if (this.canRevert) {
-      this.#step(() => revert(this.transcript, this.run));
-      this.#moveOn();
-    } else this.#step(() => restore(this.transcript, this.run));
+    const [isChange, runs] = [this.canRevert, [this.run, ...this.#others()]];
+    this.#step(() => {
+      for (const run of runs) (isChange ? revert : restore)(this.transcript, run);
+    });
+    if (isChange) this.#moveOn();
   }
 
   /** Saves what was typed, and tells whether that was a change. */
   saveDraft() {
-    const typed = this.typed();
+    const typed = this.isSuggested ? this.text : this.typed();
     this.draft = null;
+    this.isSuggested = false;
     if (typed === this.text) return false;
     this.#write(typed, true);
     return true;
@@ -199,11 +264,7 @@ export class Editor {
 
   /** The text that saving would write. */
   typed() {
-    if (this.draft === null) return this.text;
-    // Typing replaces the words and leaves their punctuation, which people then type as well.
-    const [text, { trail }] = [this.draft.trim(), parts(this.text)];
-    const isDoubled = trail && text.endsWith(trail + trail) && !text.endsWith(trail.repeat(3));
-    return isDoubled ? text.slice(0, -trail.length) : text;
+    return this.draft === null ? this.text : meant(this.transcript, this.run, this.draft);
   }
 
   /** What the other occurrences would get, if the editor saved now. */
@@ -228,7 +289,92 @@ export class Editor {
    */
   rename(speaker, name) {
     const tidy = name.trim().replace(/\s+/g, " ");
-    if (tidy) this.#step(() => this.transcript.rename(speaker, tidy));
+    if (tidy) this.#step(() => this.edits.set("name", speaker, tidy));
+  }
+
+  /**
+   * Gives words to the speaker of this name, who may be a new one.
+   * @param {string} name
+   * @param {Slot[]} run
+   */
+  give(name, run = this.run) {
+    const { transcript } = this;
+    const [speakers, tidy] = [transcript.speakers(), name.trim().replace(/\s+/g, " ")];
+    if (!tidy) return;
+    const known = speakers.find((each) => transcript.nameOf(each) === tidy);
+    // A speaker who was renamed is still known by their first name, so a new one needs another.
+    let speaker = known ?? tidy;
+    while (!known && speakers.includes(speaker)) speaker += "+";
+    this.#restructure(() => {
+      if (transcript.nameOf(speaker) !== tidy) this.edits.set("name", speaker, tidy);
+      restructuring.give(transcript, run, speaker);
+    });
+  }
+
+  /** Starts a new cue or turn at the selection. */
+  split() {
+    this.#restructure(() => restructuring.split(this.transcript, this.run[0]));
+  }
+
+  /** Joins the selected cues or turns, or the one that holds the selection to the one before. */
+  join() {
+    this.#restructure(() => restructuring.join(this.transcript, this.run));
+  }
+
+  /** Starts a new line of the cue at the selection, or takes away the line break there. */
+  toggleRow() {
+    const [slot] = this.run;
+    if (!slot.line.margins || slot === this.segment.slots[0]) return;
+    this.#restructure(() =>
+      restructuring.setRow(this.transcript, slot, !this.transcript.opensRow(slot)),
+    );
+  }
+
+  /** @param {{start?: number, end?: number}} times for the selection's segment */
+  retime(times) {
+    this.#restructure(() => restructuring.retime(this.transcript, this.segment, times));
+  }
+
+  /** Moves each selected segment to where its words are heard. */
+  fitToSpeech() {
+    const { transcript } = this;
+    this.#restructure(() => {
+      for (const segment of transcript.segments.over(this.run)) {
+        const [start, end] = speechOf(transcript, segment) ?? [];
+        restructuring.retime(transcript, segment, { start, end });
+      }
+    });
+  }
+
+  /**
+   * Adds edits from a file as one step, and counts what became of them.
+   * @param {Anchored[]} edits
+   * @param {string} origin the file's name
+   */
+  load(edits, origin) {
+    this.saveDraft();
+    const { anchors } = this.transcript;
+    const steps = this.edits.past.length;
+    this.#step(() => merge(this.transcript, this.edits, edits, origin));
+    const writes = this.edits.past[steps]?.writes.filter(({ kind }) => kind !== "pending") ?? [];
+    const pending = pendingOf(this.transcript);
+    const conflicts = pending.filter((each) => each.writes).length;
+    this.resume();
+    const added = new Set(writes.map((write) => anchors.groupOf(write))).size;
+    return { added, conflicts, lost: pending.length - conflicts };
+  }
+
+  /**
+   * Takes pending edits, or forgets them.
+   * @param {Pending[]} chosen
+   * @param {boolean} isTaken
+   */
+  settle(chosen, isTaken) {
+    const run = runOf(this.transcript, chosen[0]);
+    if (run.length) this.selectBetween(run[0], lastOf(run));
+    this.#step(() => {
+      for (const pending of chosen) settle(this.transcript, pending, isTaken);
+    });
   }
 
   undo() {
@@ -247,16 +393,18 @@ export class Editor {
    */
   #write(text, isTyped) {
     const { transcript, run } = this;
+    const isKept = text === this.text;
     const [others, words] = [this.#others(), wording(this.#original(), text)];
     // An alternative's capital may only be that of its sentence, unless a glossary gave it.
     const offered = run.flatMap((slot) => slot.word?.alternatives ?? []);
     const isTerm = offered.some((term) => /\p{Lu}/u.test(term) && text.includes(term));
     const keepsCase = isTyped || isTerm || !transcript.startsSentence(run[0]);
     this.#step(() => {
-      if (text === this.text) keep(transcript, run);
+      if (isKept) keep(transcript, run);
       else retype(transcript, run, text);
       for (const other of others) {
-        if (text === this.#original()) keep(transcript, other);
+        if (isKept && join(run.map((slot) => transcript.ownText(slot))) === this.#original())
+          keep(transcript, other);
         else reword(transcript, other, words, keepsCase);
       }
     });
@@ -268,6 +416,12 @@ export class Editor {
 
   #others() {
     return this.everywhere ? this.occurrences : [];
+  }
+
+  /** @param {() => void} action */
+  #restructure(action) {
+    this.saveDraft();
+    this.#step(action);
   }
 
   /** @param {() => void} action */

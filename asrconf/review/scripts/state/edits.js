@@ -1,51 +1,80 @@
 // What the editor has changed, with undo and redo.
 //
-// Each slot and each speaker has at most one edit. Edits from another tab or machine are merged
-// one by one, and the later of two wins.
+// An edit has a kind and an id, which is a slot's for most kinds. An edit that is taken back is
+// gone. `anchors.js` ties edits to the recording, so that they can leave this page.
+
+/** @import { Anchored } from "./anchors.js" */
 
 /**
- * `text` is null once an edit is taken back. A word whose punctuation changed only because its
- * neighbour was deleted is not `checked`.
- * @typedef {{text: string | null, checked: boolean}} Value
- * @typedef {Value & {time: number}} Edit
- * @typedef {{key: string, before: Value, after: Value}} Write
- * @typedef {{place: [number, number], writes: Write[]}} Step `place` is the slots to show again
- * @typedef {(keys: string[], isOwn: boolean) => void} Listener
+ * A slot's text as a person decided it. If it `isExact`, it passes on no punctuation when it is
+ * empty, and takes none from deleted neighbours when it is not.
+ * @typedef {{text: string, isExact?: boolean}} Decision
+ *
+ * @typedef {object} Values
+ * @property {Decision} word
+ * @property {string} before words that filled a gap before a slot, where this page has no gap
+ * @property {string} after the same after a slot
+ * @property {boolean} cut whether a cue or a turn starts at a slot
+ * @property {boolean} row whether a new line of its cue does
+ * @property {string} speaker of the segment that starts at a slot
+ * @property {number} start of the segment that starts at a slot
+ * @property {number} end of the segment that ends at a slot
+ * @property {string} name of the speaker that is its id
+ * @property {Anchored} pending an edit that has no place here, or that contradicts another
+ *
+ * @typedef {keyof Values} Kind
+ * @typedef {{kind: Kind, id: number | string}} Cell
+ * @typedef {Cell & {value: any}} Write with no value, it takes the edit away
+ * @typedef {{place: [number, number], writes: (Write & {was: any})[]}} Step
+ * @typedef {(cells: Cell[], isOwn: boolean) => void} Listener
  */
 
-/** @type {Value} */
-export const UNEDITED = { text: null, checked: false };
+/** @type {Kind[]} The kinds that shape segments. */
+export const STRUCTURE = ["cut", "speaker", "start", "end"];
+/** @type {Kind[]} */
+const KINDS = ["word", "before", "after", "row", ...STRUCTURE, "name", "pending"];
 
 export class Edits {
-  /** @type {Map<string, Edit>} */
-  all = new Map();
-  /** @type {Step[]} */
+  /** @type {Step[]} Each has the `place` of the slots to show when it is undone. */
   past = [];
   /** @type {Step[]} */
   future = [];
   /** @type {Listener[]} */
   listeners = [];
-  /** @type {Write[]} */
+  /** Counts the changes of structure, so that segments are worked out only when they must be. */
+  structureVersion = 0;
+  /** @type {Record<string, Map<number | string, any>>} */
+  #values = Object.fromEntries(KINDS.map((kind) => [kind, new Map()]));
+  /** @type {Step["writes"]} */
   #writes = [];
 
   /**
-   * @param {string} key
-   * @returns {Value}
+   * All edits of a kind, by their ids.
+   * @template {Kind} K
+   * @param {K} kind
+   * @returns {Map<number | string, Values[K]>}
    */
-  get(key) {
-    return this.all.get(key) ?? UNEDITED;
+  of(kind) {
+    return this.#values[kind];
+  }
+
+  /** @returns {Write[]} */
+  all() {
+    return KINDS.flatMap((kind) => [...this.of(kind)].map(([id, value]) => ({ kind, id, value })));
   }
 
   /**
    * Makes one edit of a step.
-   * @param {string} key
-   * @param {Value} after
+   * @template {Kind} K
+   * @param {K} kind
+   * @param {number | string} id
+   * @param {Values[K] | undefined} value
    */
-  set(key, after) {
-    const before = this.get(key);
-    if (areSame(before, after)) return;
-    this.#writes.push({ key, before, after });
-    this.#stamp(key, after);
+  set(kind, id, value) {
+    const was = this.of(kind).get(id);
+    if (areSame(was, value)) return;
+    this.#writes.push({ kind, id, value, was });
+    this.#put({ kind, id, value });
   }
 
   /**
@@ -73,16 +102,14 @@ export class Edits {
   }
 
   /**
-   * Takes in the edits that are later than ours. Returns how many were.
-   * @param {[string, Edit][]} edits
-   * @param {boolean} isOwn whether they are this tab's to store
+   * Takes in edits that were made elsewhere. They are no step of this tab's.
+   * @param {Write[]} writes
+   * @param {boolean} isOwn whether this tab has to store them
    */
-  merge(edits, isOwn) {
-    const later = edits.filter(([key, edit]) => edit.time > (this.all.get(key)?.time ?? -1));
-    for (const [key, edit] of later) this.all.set(key, edit);
-    const written = later.map(([key]) => ({ key }));
-    this.#tell(written, isOwn);
-    return later.length;
+  takeIn(writes, isOwn) {
+    const news = writes.filter(({ kind, id, value }) => !areSame(this.of(kind).get(id), value));
+    for (const write of news) this.#put(write);
+    if (news.length) this.#tell(news, isOwn);
   }
 
   /**
@@ -93,51 +120,37 @@ export class Edits {
     const step = from.pop();
     if (!step) return null;
     const writes = [];
-    for (const { key, before, after } of [...step.writes].reverse()) {
+    for (const { kind, id, value, was } of [...step.writes].reverse()) {
       // What another tab has decided since is not ours to take back.
-      if (!areSame(this.get(key), after)) continue;
-      this.#stamp(key, before);
-      writes.push({ key, before: after, after: before });
+      if (!areSame(this.of(kind).get(id), value)) continue;
+      writes.push({ kind, id, value: was, was: value });
+      this.#put({ kind, id, value: was });
     }
     to.push({ place: step.place, writes });
     this.#tell(writes, true);
     return step.place;
   }
 
-  /**
-   * @param {string} key
-   * @param {Value} value
-   */
-  #stamp(key, { text, checked }) {
-    // The edit that it replaces may come from a machine whose clock is ahead.
-    const time = Math.max(Date.now(), (this.all.get(key)?.time ?? 0) + 1);
-    this.all.set(key, { text, checked, time });
+  /** @param {Write} write */
+  #put({ kind, id, value }) {
+    if (value === undefined) this.of(kind).delete(id);
+    else this.of(kind).set(id, value);
+    if (STRUCTURE.includes(kind)) this.structureVersion++;
   }
 
   /**
-   * @param {{key: string}[]} writes
+   * @param {Cell[]} cells
    * @param {boolean} isOwn
    */
-  #tell(writes, isOwn) {
-    const keys = writes.map(({ key }) => key);
-    for (const listener of this.listeners) listener(keys, isOwn);
+  #tell(cells, isOwn) {
+    for (const listener of this.listeners) listener(cells, isOwn);
   }
 }
 
 /**
- * Whether something that was stored is an edit.
- * @param {any} stored
- * @returns {stored is Edit}
+ * @param {unknown} one
+ * @param {unknown} other
  */
-export function isEdit(stored) {
-  const hasText = stored?.text === null || typeof stored?.text === "string";
-  return hasText && typeof stored.checked === "boolean" && Number.isFinite(stored.time);
-}
-
-/**
- * @param {Value} one
- * @param {Value} other
- */
-function areSame(one, other) {
-  return one.text === other.text && one.checked === other.checked;
+export function areSame(one, other) {
+  return JSON.stringify(one) === JSON.stringify(other);
 }

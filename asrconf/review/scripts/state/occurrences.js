@@ -3,27 +3,38 @@
 /** @import { Slot, Transcript } from "./transcript.js" */
 
 import { capitalised, followedBy, hasCapital, sentenceParts } from "../text/sentences.js";
-import { parts } from "../text/words.js";
+import { keyOf, parts } from "../text/words.js";
 import { styled } from "./choices.js";
 import { retype } from "./rewriting.js";
+import { areOneTurn } from "./segments.js";
+import { firstText, lastOf } from "./slots.js";
 
 /**
- * The other runs that began with the same words, and that nobody has checked.
+ * The other runs that began with the same words, and that stand as this one does: unchecked, or
+ * with the same decision. For a change by `asrconf fix`, those that it changed in the same way.
  * @param {Transcript} transcript
  * @param {Slot[]} run
  */
 export function occurrencesOf(transcript, run) {
   /** @type {Slot[][]} */
   const found = [];
-  if (run.some((slot) => !slot.bare)) return found;
+  const isChange = run.some((slot) => slot.change !== undefined);
+  if (run.some((slot) => !slot.bare && slot.change === undefined)) return found;
+  /** @param {Slot} slot @param {Slot} own */
+  const isAlike = (slot, own) =>
+    slot.bare === own.bare &&
+    (!isChange || keyOf(firstText(slot)) === keyOf(firstText(own))) &&
+    (!transcript.isChecked(slot) ||
+      (transcript.isChecked(own) &&
+        keyOf(transcript.ownText(slot)) === keyOf(transcript.ownText(own))));
   let free = 0;
   for (const { id } of transcript.concordance.get(run[0].bare) ?? []) {
     const other = transcript.slots.slice(id, id + run.length);
     if (id < free || other.length < run.length) continue;
-    const isSame = other.every(
-      (slot, i) => slot.bare === run[i].bare && slot.line === other[0].line,
-    );
-    if (!isSame || other.some((slot) => run.includes(slot) || transcript.isChecked(slot))) continue;
+    const isApart = lastOf(other).id < run[0].id || id > lastOf(run).id;
+    if (!isApart || !other.every((slot, i) => isAlike(slot, run[i]))) continue;
+    if (!areOneTurn(transcript.segments.at(other[0]), transcript.segments.at(lastOf(other))))
+      continue;
     found.push(other);
     free = id + run.length;
   }

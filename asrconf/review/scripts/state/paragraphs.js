@@ -1,59 +1,72 @@
 // The transcript cut into paragraphs, and those gathered into pages.
 
-/** @import { Line, Slot, Transcript } from "./transcript.js" */
+/** @import { Segment } from "./segments.js" */
+/** @import { Slot, Transcript } from "./transcript.js" */
 
 import { endsSentence } from "../text/sentences.js";
-import { lastOf } from "./transcript.js";
+import { lastOf } from "./slots.js";
 
-// A long utterance is cut where a sentence ends, if one does in time.
+// A long segment is cut where a sentence ends, if one does in time.
 const SHORTEST_PARAGRAPH = 45;
 const LONGEST_PARAGRAPH = 120;
-const SHORTEST_PAGE = 40;
+const SLOTS_PER_PAGE = 50;
 
 /**
  * @typedef {object} Paragraph
  * @property {Slot[]} slots
+ * @property {Segment} segment
  * @property {string} recording its name, if it opens one of several recordings
  * @property {string} speaker as the original transcript names them, if it opens a turn
  */
 
-/** @param {Transcript} transcript */
-export function paragraphsOf({ lines, isFolder }) {
-  /** @type {Paragraph[]} */
-  const paragraphs = [];
-  lines.forEach((line, index) => {
-    const { speaker } = line.record;
-    const isNewRecording = line.recording !== lines[index - 1]?.recording;
-    const isNewTurn = isNewRecording || speaker !== lines[index - 1].record.speaker;
-    const [first, ...others] = cut(line);
-    const recording = (isFolder && isNewRecording && line.recording) || "";
-    paragraphs.push({ slots: first, recording, speaker: (isNewTurn && speaker) || "" });
-    for (const slots of others) paragraphs.push({ slots, recording: "", speaker: "" });
-  });
-  return paragraphs;
-}
-
-/** @param {Paragraph[]} paragraphs */
-export function pagesOf(paragraphs) {
+/**
+ * The paragraphs of each page. However segments are split and joined, the number of pages stays,
+ * since a page has the paragraphs that start among its slots.
+ * @param {Transcript} transcript
+ */
+export function pagesOf({ slots: all, segments, isFolder }) {
   /** @type {Paragraph[][]} */
-  const pages = [];
-  let start = -Infinity;
-  for (const paragraph of paragraphs) {
-    const { id } = paragraph.slots[0];
-    if (id - start >= SHORTEST_PAGE) {
-      start = id;
-      pages.push([]);
-    }
-    pages[pages.length - 1].push(paragraph);
-  }
+  const pages = Array.from({ length: Math.ceil(all.length / SLOTS_PER_PAGE) }, () => []);
+  segments.all.forEach((segment, index) => {
+    const { line, speaker } = segment;
+    const previous = segments.all[index - 1];
+    const isNewRecording = line.source !== previous?.line.source;
+    const isNewTurn = isNewRecording || speaker !== previous.speaker;
+    cut(segment).forEach((slots, part) => {
+      pages[pageOf(slots[0])].push({
+        slots,
+        segment,
+        recording: (!part && isFolder && isNewRecording && line.recording) || "",
+        speaker: (!part && isNewTurn && speaker) || "",
+      });
+    });
+  });
   return pages;
 }
 
-/** @param {Line} line */
-function cut(line) {
+/**
+ * The paragraph that holds a slot.
+ * @param {Paragraph[][]} pages
+ * @param {Slot} slot
+ */
+export function paragraphAt(pages, slot) {
+  for (let page = pageOf(slot); ; page--) {
+    const paragraph = pages[page].findLast(({ slots }) => slots[0].id <= slot.id);
+    if (paragraph) return paragraph;
+  }
+}
+
+/** @param {Slot} first the first slot of a paragraph */
+export function pageOf({ id }) {
+  return Math.floor(id / SLOTS_PER_PAGE);
+}
+
+/** @param {Segment} segment */
+function cut({ slots }) {
+  if (slots.length <= SHORTEST_PARAGRAPH) return [slots];
   /** @type {Slot[][]} */
   const runs = [[]];
-  for (const slot of line.slots) {
+  for (const slot of slots) {
     const run = runs[runs.length - 1];
     const mayEnd = run.length >= SHORTEST_PARAGRAPH && endsSentence(lastOf(run).original);
     if (mayEnd || run.length >= LONGEST_PARAGRAPH) runs.push([slot]);

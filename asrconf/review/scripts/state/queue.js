@@ -3,7 +3,7 @@
 /** @import { Stake } from "./content.js" */
 /** @import { Slot, Transcript } from "./transcript.js" */
 
-import { lastOf } from "./transcript.js";
+import { lastOf } from "./slots.js";
 
 /** @type {Stake[]} In the order of showing. */
 const STAKES = ["negation", "number", "name"];
@@ -39,10 +39,7 @@ export class Queue {
   constructor(transcript) {
     this.transcript = transcript;
     this.#thresholdOfFlags = thresholdOfFlags(transcript);
-    // An export has no flags, so a second review starts from the default threshold.
-    const isExport = transcript.lines.some(({ record }) => record.extras?.review);
-    const isFlagged = transcript.slots.some((slot) => slot.word?.flagged);
-    this.arrange(isExport && !isFlagged ? transcript.content.threshold : null, this.order);
+    this.arrange(null, this.order);
   }
 
   /**
@@ -53,11 +50,14 @@ export class Queue {
   arrange(threshold, order) {
     this.threshold = threshold;
     this.order = order;
+    const { transcript } = this;
+    const doubtful = transcript.slots.filter((slot) => this.#isDoubtful(slot));
+    const queued = new Set(doubtful.flatMap((slot) => figureAround(transcript, slot)));
     /** @type {Slot[][]} */
     const runs = [];
-    for (const slot of this.transcript.slots.filter((each) => this.#isDoubtful(each))) {
+    for (const slot of [...queued].sort((a, b) => a.id - b.id)) {
       // A gap may lie inside a change.
-      const run = runs.slice(-2).findLast((each) => continues(each, slot));
+      const run = runs.slice(-2).findLast((each) => continues(transcript, each, slot));
       if (run) run.push(slot);
       else runs.push([slot]);
     }
@@ -98,9 +98,7 @@ export class Queue {
   /** How many errors are expected in what nobody has checked: in all, and outside the queue. */
   expectedErrors() {
     const { slots, edits } = this.transcript;
-    const checked = [...edits.all].flatMap(
-      ([key, edit]) => (edit.checked && slots[Number(key)]) || [],
-    );
+    const checked = [...edits.of("word").keys()].map((id) => slots[Number(id)]);
     const unqueued = Math.max(this.#unqueued - this.#errorsOutside(checked), 0);
     let all = unqueued;
     for (const doubt of this.doubts) {
@@ -118,14 +116,22 @@ export class Queue {
    */
   #errorsOutside(slots) {
     const outside = slots.filter((slot) => !this.doubtAt(slot));
-    return outside.reduce((sum, { word }) => sum + 1 - (word?.confidence ?? 1), 0);
+    return outside.reduce(
+      (sum, { word }) => sum + (word?.unchecked ? 0 : 1 - (word?.confidence ?? 1)),
+      0,
+    );
   }
 
-  /** @param {Slot} slot */
-  #isDoubtful({ word, gap, change }) {
+  /**
+   * The flags are queued, each by its own threshold. A higher threshold adds words to them, and a
+   * lower one takes out those that do not change the meaning.
+   * @param {Slot} slot
+   */
+  #isDoubtful({ word, gap, change, stake }) {
     if (gap || change !== undefined) return true;
-    if (this.threshold === null) return Boolean(word?.flagged);
-    return (word?.confidence ?? 1) < this.threshold;
+    if (!word || this.threshold === null) return Boolean(word?.flagged);
+    if (word.flagged && (stake || this.threshold >= this.#thresholdOfFlags)) return true;
+    return !word.unchecked && (word.confidence ?? 1) < this.threshold;
   }
 }
 
@@ -146,28 +152,45 @@ export function stakeOf(run) {
   return STAKES.find((stake) => run.some((slot) => slot.stake === stake));
 }
 
-/** @param {Transcript} transcript */
-function thresholdOfFlags({ slots, content }) {
-  let [highestFlagged, lowestOther] = [0, 1];
-  for (const { word } of slots) {
-    if (word?.confidence == null) continue;
-    if (word.flagged) highestFlagged = Math.max(highestFlagged, word.confidence);
-    else lowestOther = Math.min(lowestOther, word.confidence);
+/**
+ * The highest threshold of the slider under which every word is flagged.
+ * @param {Transcript} transcript
+ */
+function thresholdOfFlags({ slots }) {
+  let lowest = 1;
+  for (const { word, change } of slots) {
+    if (!word || word.flagged || word.unchecked || change !== undefined) continue;
+    lowest = Math.min(lowest, word.confidence ?? 1);
   }
-  const isUsual = highestFlagged < content.threshold && content.threshold <= lowestOther;
-  return isUsual ? content.threshold : lowestOther;
+  return Math.floor(100 * lowest + 1e-9) / 100;
+}
+
+/**
+ * All the words of the figure that a slot is part of, or else the slot alone.
+ * @param {Transcript} transcript
+ * @param {Slot} slot
+ */
+function figureAround({ slots }, slot) {
+  let [first, last] = [slot.id, slot.id];
+  while (slots[first].goesOnFigure) first--;
+  while (slots[last + 1]?.goesOnFigure) last++;
+  return slots.slice(first, last + 1);
 }
 
 /**
  * Whether a doubtful slot is settled together with the run before it.
+ * @param {Transcript} transcript
  * @param {Slot[]} run
  * @param {Slot} slot
  */
-function continues(run, slot) {
+function continues(transcript, run, slot) {
   const last = lastOf(run);
   if (last.line !== slot.line || last.change !== slot.change) return false;
   if (slot.change !== undefined) return true;
   if (!last.word || !slot.word || last.id + 1 !== slot.id) return false;
+  if (slot.goesOnFigure) return true;
+  // What is decided must not be put to the question again along with its neighbour.
+  if (transcript.isChecked(last) !== transcript.isChecked(slot)) return false;
   const { invented } = slot.word;
   return last.word.invented === invented && (Boolean(invented) || run.length < LONGEST_RUN);
 }

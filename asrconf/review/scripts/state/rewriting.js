@@ -2,24 +2,9 @@
 
 /** @import { Slot, Transcript } from "./transcript.js" */
 
-import { LINE_BREAK } from "../text/markup.js";
-import {
-  capitalised,
-  endsSentence,
-  followedBy,
-  hasCapital,
-  SENTENCE_END,
-  sentenceParts,
-} from "../text/sentences.js";
-import { join, keyOf, split } from "../text/words.js";
-import { UNEDITED } from "./edits.js";
-import { firstText, lastOf } from "./transcript.js";
-
-const OPENING = /[\p{Ps}\p{Pi}"„¿¡]/gu;
-const CLOSING = /[\p{Pe}\p{Pf}"“]/gu;
-// Subtitles mark a change of speaker with a dash, which some join to the word.
-const TURN_DASH = /^[-–—](?=\p{Lu})/u;
-const PAUSE = /[,;:،、，]+$/;
+import { capitalised, hasCapital } from "../text/sentences.js";
+import { join, keyOf, parts, split } from "../text/words.js";
+import { firstText, lastOf } from "./slots.js";
 
 /**
  * Marks a run as right, as it stands now.
@@ -27,7 +12,9 @@ const PAUSE = /[,;:،、，]+$/;
  * @param {Slot[]} run
  */
 export function keep(transcript, run) {
-  for (const slot of run) transcript.decide(slot, transcript.textOf(slot));
+  for (const slot of run) {
+    if (!transcript.isChecked(slot)) transcript.decide(slot, transcript.ownText(slot));
+  }
 }
 
 /**
@@ -37,60 +24,32 @@ export function keep(transcript, run) {
  * @param {string} text
  */
 export function retype(transcript, run, text) {
-  const words = split(text);
-  if (!words.length) {
+  if (!split(text).length) {
     remove(transcript, run);
     return;
   }
-  const slots = [...run];
-  /** @param {Slot} slot */
-  const own = (slot) => split(transcript.textOf(slot));
-  while (slots.length > 1 && areSameWords(own(slots[0]), words.slice(0, own(slots[0]).length))) {
-    const [slot] = slots.splice(0, 1);
-    transcript.decide(slot, join(words.splice(0, own(slot).length)));
+  const shares = [...shareOut(transcript, run, split(text))].map(([slot, typed]) => {
+    return { slot, typed, own: withoutPassedMarks(transcript, slot, typed) };
+  });
+  // The typed text has its own punctuation, so the slots that it empties pass none on.
+  for (const { slot, own } of shares) {
+    if (own || transcript.ownText(slot) || !transcript.isChecked(slot)) {
+      transcript.decide(slot, own, !own && Boolean(slot.original));
+    }
   }
-  while (
-    slots.length > 1 &&
-    areSameWords(own(lastOf(slots)), words.slice(-own(lastOf(slots)).length))
-  ) {
-    const [slot] = slots.splice(-1);
-    transcript.decide(slot, join(words.splice(-own(slot).length)));
-  }
-  for (const slot of slots) {
-    transcript.decide(slot, join(words.splice(0, slot === lastOf(slots) ? Infinity : 1)));
+  for (const { slot, typed } of shares) {
+    if (transcript.textOf(slot) !== typed) transcript.decide(slot, typed);
+    if (transcript.textOf(slot) !== typed) transcript.decide(slot, typed, true);
   }
 }
 
 /**
- * Deletes a run's words. The sentence keeps its capital, quotes, dash and full stop.
+ * Deletes a run's words. `Transcript.textOf` leaves the sentence its capital and its full stop.
  * @param {Transcript} transcript
  * @param {Slot[]} run
  */
 export function remove(transcript, run) {
-  const text = transcript.textOfRun(run);
-  const { lead, core, trail } = sentenceParts(text);
-  const wasFirst = transcript.startsSentence(run[0]);
-  const previous = transcript.neighbour(run[0], -1);
-  const next = transcript.neighbour(lastOf(run), 1);
   for (const slot of run) transcript.decide(slot, "");
-  if (!core) return;
-
-  // Brackets and quotes around nothing go with it.
-  const opening = (lead.match(OPENING) ?? []).join("");
-  const isEnclosed = Boolean(opening && trail.match(CLOSING));
-  const closing = isEnclosed ? trail.replace(CLOSING, "") : trail;
-  if (previous) {
-    const kept = wasFirst ? (closing.match(CLOSING) ?? []).join("") : closing;
-    adjust(transcript, previous, withTrail(transcript.textOf(previous), kept));
-  }
-  if (!next) return;
-  let word = transcript.textOf(next);
-  if (!endsSentence(text)) {
-    word = (isEnclosed ? "" : opening) + (wasFirst && hasCapital(core) ? capitalised(word) : word);
-  }
-  const isSameRow = next.line === run[0].line && !LINE_BREAK.test(next.space ?? "");
-  const dash = (isSameRow && !TURN_DASH.test(word) && TURN_DASH.exec(text)?.[0]) || "";
-  adjust(transcript, next, dash + word);
 }
 
 /**
@@ -100,43 +59,65 @@ export function remove(transcript, run) {
  */
 export function revert(transcript, run) {
   for (const slot of new Set(run.flatMap((each) => transcript.changeAround(each)))) {
-    transcript.decide(slot, firstText(slot));
+    const text = firstText(slot);
+    transcript.decide(slot, text, !text);
   }
 }
 
 /**
- * Takes back the editor's own edits of a run, with the punctuation that a deletion passed on.
+ * Takes back the editor's own edits of a run's words.
  * @param {Transcript} transcript
  * @param {Slot[]} run
  */
 export function restore(transcript, run) {
-  const neighbours = [transcript.neighbour(run[0], -1), transcript.neighbour(lastOf(run), 1)];
-  const wasDeleted = !transcript.textOfRun(run);
-  for (const slot of neighbours) {
-    if (wasDeleted && slot && !transcript.isChecked(slot)) transcript.edits.set(slot.key, UNEDITED);
-  }
-  for (const slot of run) transcript.edits.set(slot.key, UNEDITED);
+  for (const slot of run) transcript.decide(slot, undefined);
 }
 
 /**
- * A word with the punctuation that followed a deleted one.
- * @param {string} word
- * @param {string} trail
+ * Each slot's share of some words.
+ * @param {Transcript} transcript
+ * @param {Slot[]} run
+ * @param {string[]} words
  */
-function withTrail(word, trail) {
-  if (SENTENCE_END.test(trail) || trail.match(CLOSING)) {
-    return followedBy(word.replace(PAUSE, ""), trail);
+function shareOut(transcript, run, words) {
+  /** @type {Map<Slot, string>} */
+  const shares = new Map();
+  const slots = [...run];
+  for (const isFromEnd of [false, true]) {
+    while (slots.length > 1) {
+      const slot = isFromEnd ? lastOf(slots) : slots[0];
+      const own = split(transcript.textOf(slot));
+      const first = isFromEnd ? Math.max(words.length - own.length, 0) : 0;
+      if (!areSameWords(own, words.slice(first, first + own.length))) break;
+      shares.set(slot, join(words.splice(first, own.length)));
+      slots.splice(isFromEnd ? -1 : 0, 1);
+    }
   }
-  return PAUSE.test(trail) && !PAUSE.test(word) ? word + trail : word;
+  for (const slot of slots) {
+    shares.set(slot, join(words.splice(0, slot === lastOf(slots) ? Infinity : 1)));
+  }
+  return shares;
 }
 
 /**
+ * Typed text without what it only repeats of the marks that deleted neighbours passed to its slot.
+ * Those go back if the neighbours do.
  * @param {Transcript} transcript
  * @param {Slot} slot
  * @param {string} text
  */
-function adjust(transcript, slot, text) {
-  if (text !== transcript.textOf(slot)) transcript.adjust(slot, text);
+function withoutPassedMarks(transcript, slot, text) {
+  const [own, shown] = [transcript.ownText(slot), transcript.textOf(slot)].map(parts);
+  const { lead, core, trail } = parts(text);
+  if (!core) return text;
+  const isPassed = !hasCapital(own.core) && hasCapital(shown.core);
+  const lowered = core[0].toLowerCase() + core.slice(1);
+  const isOrdinary = isPassed && capitalised(lowered) === core && transcript.hasInLowerCase(core);
+  return [
+    lead === shown.lead ? own.lead : lead,
+    isOrdinary ? lowered : core,
+    trail === shown.trail ? own.trail : trail,
+  ].join("");
 }
 
 /**
@@ -144,5 +125,5 @@ function adjust(transcript, slot, text) {
  * @param {string[]} other
  */
 function areSameWords(one, other) {
-  return one.length > 0 && one.map(keyOf).join(" ") === other.map(keyOf).join(" ");
+  return one.map(keyOf).join(" ") === other.map(keyOf).join(" ");
 }

@@ -1,6 +1,6 @@
 // Finding and replacing text.
 
-/** @import { Line, Slot, Transcript } from "./transcript.js" */
+/** @import { Slot, Transcript } from "./transcript.js" */
 
 import { capitalised, followedBy, hasCapital } from "../text/sentences.js";
 import { isUnspaced, layOut, parts } from "../text/words.js";
@@ -18,19 +18,19 @@ const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
  */
 
 export class Search {
-  /** @type {Map<Line, ReturnType<typeof layOut>>} */
-  #texts = new Map();
+  /** @type {({slots: Slot[]} & ReturnType<typeof layOut>)[] | null} The text of each turn. */
+  #turns = null;
 
   /** @param {Transcript} transcript */
   constructor(transcript) {
     this.transcript = transcript;
-    transcript.edits.listeners.push((keys) => {
-      for (const key of keys) this.#texts.delete(transcript.slots[Number(key)]?.line);
+    transcript.edits.listeners.push(() => {
+      this.#turns = null;
     });
   }
 
   /**
-   * Each place where the transcript, as it stands now, has this text.
+   * Each place where the transcript, as it stands now, has this text. It may lie across cues.
    * @param {string} query
    * @param {Options} options
    * @returns {Match[]}
@@ -38,7 +38,16 @@ export class Search {
   find(query, options) {
     if (!query.trim()) return [];
     const pattern = patternFor(query.trim(), options);
-    return this.transcript.lines.flatMap((line) => this.#findIn(line, pattern));
+    this.#turns ??= this.#layOutTurns();
+    return this.#turns.flatMap(({ slots, text, starts }) => {
+      let first = 0;
+      return [...text.matchAll(pattern)].map(({ 0: found, index }) => {
+        while (starts[first + 1] <= index) first++;
+        let end = first + 1;
+        while (starts[end] < index + found.length) end++;
+        return { run: slots.slice(first, end), offset: index - starts[first], found };
+      });
+    });
   }
 
   /**
@@ -73,22 +82,14 @@ export class Search {
     }
   }
 
-  /**
-   * @param {Line} line
-   * @param {RegExp} pattern
-   */
-  #findIn(line, pattern) {
-    const { slots } = line;
-    const laidOut = this.#texts.get(line) ?? layOut(slots.map((s) => this.transcript.textOf(s)));
-    this.#texts.set(line, laidOut);
-    const { text, starts } = laidOut;
-    let first = 0;
-    return [...text.matchAll(pattern)].map(({ 0: found, index }) => {
-      while (starts[first + 1] <= index) first++;
-      let end = first + 1;
-      while (starts[end] < index + found.length) end++;
-      return { run: slots.slice(first, end), offset: index - starts[first], found };
-    });
+  #layOutTurns() {
+    const { transcript } = this;
+    const turns = [];
+    for (let id = 0; id < transcript.slots.length; id += turns[turns.length - 1].slots.length) {
+      const slots = transcript.segments.turnAt(transcript.slots[id]);
+      turns.push({ slots, ...layOut(slots.map((slot) => transcript.textOf(slot))) });
+    }
+    return turns;
   }
 }
 

@@ -2,16 +2,18 @@
 
 /** @import { Content, LineContent, SlotContent } from "./content.js" */
 
-import { stylesOf, untagged } from "../text/markup.js";
+import { LINE_BREAK, stylesOf, untagged } from "../text/markup.js";
+import { closeUp } from "../text/punctuation.js";
 import { endsSentence } from "../text/sentences.js";
 import { spanOf, timesOf } from "../text/timing.js";
 import { join, keyOf, parts } from "../text/words.js";
+import { Anchors } from "./anchors.js";
 import { Edits } from "./edits.js";
+import { areOneTurn, opensLine, Segments } from "./segments.js";
 
 /**
  * @typedef {object} Place
  * @property {number} id its index among all slots
- * @property {string} key what its edit is stored under
  * @property {Line} line
  * @property {string} original its text when the page was made, without tags
  * @property {string} bare the same without capitals and punctuation
@@ -24,6 +26,7 @@ import { Edits } from "./edits.js";
 
 export class Transcript {
   edits = new Edits();
+  segments = new Segments(this);
 
   /** @param {Content} content */
   constructor(content) {
@@ -37,12 +40,37 @@ export class Transcript {
       if (!this.concordance.get(slot.bare)?.push(slot)) this.concordance.set(slot.bare, [slot]);
     }
     this.isCalibrated = this.lines.every(({ record }) => record.calibrated);
-    this.isFolder = this.lines.some((line) => line.recording !== this.lines[0].recording);
+    this.isFolder = this.lines.some((line) => line.source !== this.lines[0].source);
+    this.anchors = new Anchors(this);
   }
 
-  /** @param {Slot} slot */
+  /**
+   * A slot's text, with any punctuation that deleted words beside it leave behind.
+   * @param {Slot} slot
+   */
   textOf(slot) {
-    return this.edits.get(slot.key).text ?? slot.original;
+    let text = this.ownText(slot);
+    if (!text) return text;
+    const [earlier, later] = [this.#deletedBeside(slot, -1), this.#deletedBeside(slot, 1)];
+    if (!earlier.length && !later.length) return text;
+    if (this.edits.of("word").get(slot.id)?.isExact || !parts(text).core) return text;
+    if (later.length) text = closeUp(text, later.map(originalOf), "", false).before;
+    if (!earlier.length) return text;
+    const previous = this.neighbour(slot, -1);
+    const isSameRow = earlier[0].line === slot.line && !this.opensRow(slot);
+    return closeUp(previous ? this.ownText(previous) : "", earlier.map(originalOf), text, isSameRow)
+      .after;
+  }
+
+  /**
+   * A slot's text as it was written or typed.
+   * @param {Slot} slot
+   */
+  ownText({ id, original }) {
+    const { edits } = this;
+    const text = edits.of("word").get(id)?.text ?? original;
+    const [before, after] = [edits.of("before").get(id), edits.of("after").get(id)];
+    return before || after ? join([before ?? "", text, after ?? ""]) : text;
   }
 
   /** @param {Slot[]} run */
@@ -52,7 +80,7 @@ export class Transcript {
 
   /** @param {Slot} slot */
   isChecked(slot) {
-    return this.edits.get(slot.key).checked;
+    return this.edits.of("word").has(slot.id);
   }
 
   /** @param {Slot} slot */
@@ -61,21 +89,35 @@ export class Transcript {
   }
 
   /**
-   * Gives a slot the text that the editor decided on.
+   * Gives a slot the text that the editor decided on, or with no text takes the decision back.
    * @param {Slot} slot
-   * @param {string} text
+   * @param {string | undefined} text
    */
-  decide(slot, text) {
-    this.edits.set(slot.key, { text, checked: true });
+  decide({ id }, text, isExact = false) {
+    const { edits } = this;
+    edits.set("word", id, text === undefined ? text : isExact ? { text, isExact } : { text });
+    edits.set("before", id, undefined);
+    edits.set("after", id, undefined);
   }
 
   /**
-   * Changes a slot's punctuation or capital, which says nothing about whether it is right.
+   * Whether a slot opens a line of its cue. Two joined cues start on a line each.
    * @param {Slot} slot
+   */
+  opensRow(slot) {
+    if (!slot.line.margins) return false;
+    return (
+      this.edits.of("row").get(slot.id) ?? (opensLine(slot) || LINE_BREAK.test(slot.space ?? ""))
+    );
+  }
+
+  /**
+   * Whether the first word of some text is written in lower case anywhere, as a name is not.
    * @param {string} text
    */
-  adjust(slot, text) {
-    this.edits.set(slot.key, { text, checked: this.isChecked(slot) });
+  hasInLowerCase(text) {
+    const slots = this.concordance.get(keyOf(text.split(" ")[0])) ?? [];
+    return slots.some((slot) => /^\p{Ll}/u.test(parts(slot.original).core));
   }
 
   /**
@@ -83,15 +125,15 @@ export class Transcript {
    * @param {string} speaker
    */
   nameOf(speaker) {
-    return this.edits.get(`speaker:${speaker}`).text ?? speaker;
+    return this.edits.of("name").get(speaker) ?? speaker;
   }
 
-  /**
-   * @param {string} speaker
-   * @param {string} name
-   */
-  rename(speaker, name) {
-    this.edits.set(`speaker:${speaker}`, { text: name, checked: true });
+  /** The speakers as the original transcript names them, and any that the editor added. */
+  speakers() {
+    const own = this.lines.map(({ record }) => record.speaker);
+    return [
+      ...new Set([...own, ...this.edits.of("speaker").values()].flatMap((each) => each || [])),
+    ];
   }
 
   /**
@@ -101,8 +143,7 @@ export class Transcript {
    */
   neighbour(slot, step) {
     for (let other = this.slots[slot.id + step]; other; other = this.slots[other.id + step]) {
-      if (!areOneTurn(slot.line, other.line)) break;
-      if (parts(this.textOf(other)).core) return other;
+      if (parts(this.ownText(other)).core) return this.#areOneTurn(slot, other) ? other : null;
     }
     return null;
   }
@@ -122,6 +163,29 @@ export class Transcript {
     return slot.line.slots.filter((other) => other.change === slot.change);
   }
 
+  /**
+   * The deleted words on one side of a slot, up to the next word of its turn, in their order.
+   * @param {Slot} slot
+   * @param {-1 | 1} step
+   */
+  #deletedBeside(slot, step) {
+    const deleted = [];
+    for (let other = this.slots[slot.id + step]; other; other = this.slots[other.id + step]) {
+      if (this.ownText(other) || !this.#areOneTurn(slot, other)) break;
+      const isPassing = !this.edits.of("word").get(other.id)?.isExact;
+      if (isPassing && parts(other.original).core) deleted.push(other);
+    }
+    return step < 0 ? deleted.reverse() : deleted;
+  }
+
+  /**
+   * @param {Slot} one
+   * @param {Slot} other
+   */
+  #areOneTurn(one, other) {
+    return areOneTurn(this.segments.at(one), this.segments.at(other));
+  }
+
   /** @param {LineContent} content */
   #addLine(content) {
     /** @type {Line} */
@@ -130,52 +194,35 @@ export class Transcript {
     const span = spanOf(content.record, timed);
     const spans = span && timesOf(span, timed);
     const styles = stylesOf(content.slots.map((slot) => slot.word?.text ?? ""));
-    content.slots.forEach(({ word, gap, was, change, stake, space }, index) => {
-      const [id, original] = [this.slots.length, untagged(word?.text ?? "")];
-      // Slots that all have the same fields are several times faster to go through.
-      const slot = {
-        id,
-        key: String(id),
-        line,
-        original,
-        bare: keyOf(original),
-        span: spans?.[index] ?? null,
-        styles: styles[index],
-        word,
-        gap,
-        was,
-        change,
-        stake,
-        space,
-      };
-      line.slots.push(slot);
-      this.slots.push(slot);
-    });
+    content.slots.forEach(
+      ({ word, gap, was, change, stake, space, origin, goesOnFigure }, index) => {
+        const [id, original] = [this.slots.length, untagged(word?.text ?? "")];
+        // Slots that all have the same fields are several times faster to go through.
+        const slot = {
+          id,
+          line,
+          original,
+          bare: keyOf(original),
+          span: spans?.[index] ?? null,
+          styles: styles[index],
+          word,
+          gap,
+          was,
+          change,
+          stake,
+          space,
+          origin,
+          goesOnFigure,
+        };
+        line.slots.push(slot);
+        this.slots.push(slot);
+      },
+    );
     return line;
   }
 }
 
-/**
- * A slot's text before any correction, even one by `asrconf fix`.
- * @param {Slot} slot
- */
-export function firstText(slot) {
-  return slot.change === undefined ? slot.original : untagged(slot.was?.text ?? "");
-}
-
-/**
- * @param {Line} one
- * @param {Line} other
- */
-export function areOneTurn(one, other) {
-  const isSameSource = one.recording !== null && one.recording === other.recording;
-  const isSameVoice = one.track === other.track && one.record.speaker === other.record.speaker;
-  return one === other || (isSameSource && isSameVoice);
-}
-
-/**
- * @param {Slot[]} run
- */
-export function lastOf(run) {
-  return run[run.length - 1];
+/** @param {Slot} slot */
+function originalOf(slot) {
+  return slot.original;
 }

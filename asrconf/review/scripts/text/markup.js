@@ -6,6 +6,9 @@ export const TAG =
   /<\/?(?:[ibuscv]|font|lang|ruby|rt)(?:[.\s][^<>]{0,80})?>|<[\d:.]+>|\{\\[^{}]{0,80}\}/g;
 export const ENTITY = /&(?:[a-zA-Z][a-zA-Z0-9]{1,31}|#\d{1,7}|#[xX][0-9a-fA-F]{1,6});/g;
 export const LINE_BREAK = /\n|<[bB][rR] ?\/?>|\\N/;
+export const VOICE = /(<v(?:\.[^\s<>]+)?\s+)([^<>]{1,80})>/g;
+// It has no width, and after "<" or "{" it keeps a player from seeing a tag.
+const WORD_JOINER = "\u2060";
 const EMPTY_PAIR = /<(\w+)[^<>]*><\/\1>/;
 const CLOSING_TAGS = /^(?:<\/[^<>]*>|\{\\[a-z]+0\})*/;
 
@@ -17,6 +20,43 @@ export function untagged(text) {
 /** @param {string} text */
 export function tagsOf(text) {
   return (text.match(TAG) ?? []).join("");
+}
+
+/**
+ * The speaker that a WebVTT voice tag names.
+ * @param {string} text
+ * @returns {string | undefined}
+ */
+export function voiceIn(text) {
+  return [...text.matchAll(VOICE)][0]?.[2].trim();
+}
+
+/**
+ * Typed text that nothing takes for markup. SRT has no escapes that players agree on.
+ * @param {string} text
+ * @param {boolean} isCue whether a player shows it, which also hides tags that it does not know
+ */
+export function asLiteral(text, isCue) {
+  const risky = new RegExp(
+    `(?=${TAG.source})[<{]${isCue ? String.raw`|<(?=[\p{L}\p{N}_/!?])|\\(?=[Nnh])` : ""}`,
+    "gu",
+  );
+  return text.replace(risky, `$&${WORD_JOINER}`);
+}
+
+/**
+ * The tags that are still open after some words, each with its name.
+ * @param {string[]} words
+ */
+export function openTags(words) {
+  /** @type {Map<string, string>} */
+  const open = new Map();
+  for (const tag of words.join(" ").match(TAG) ?? []) {
+    const [, slash, name] = /^<(\/?)([a-z]+)/.exec(tag) ?? /^\{()\\([a-z]*)/.exec(tag) ?? [];
+    if (slash || /^\{\\[a-z]0\}$/.test(tag)) open.delete(name);
+    else if (name) open.set(name, tag);
+  }
+  return open;
 }
 
 /**

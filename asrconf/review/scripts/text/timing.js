@@ -60,3 +60,13 @@ export function shortClock(seconds) {
     .slice(0, -4)
     .replace(/^00:0?|^0/, "");
 }
+
+/**
+ * The seconds of a time that was typed, such as `62.5` or `1:02,5`. Null if it is no time.
+ * @param {string} text
+ */
+export function secondsIn(text) {
+  const clock = text.trim().replace(",", ".");
+  if (!/^(?:\d+:){0,2}\d+(?:\.\d*)?$/.test(clock)) return null;
+  return clock.split(":").reduce((seconds, part) => 60 * seconds + Number(part), 0);
+}

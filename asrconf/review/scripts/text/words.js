@@ -1,5 +1,7 @@
 // Splitting text into words and joining them, as asrconf/text/splitting.py does.
 
+// The most characters that a line of a cue should have.
+export const LINE_LETTERS = 42;
 // Scripts written without spaces, whose unit is the character with its marks.
 const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar", "Tibetan"]
   .map((script) => `\\p{sc=${script}}`)
@@ -74,6 +76,14 @@ export function parts(text) {
  */
 export function keyOf(word) {
   return parts(word).core.toLowerCase();
+}
+
+/**
+ * Text's length in characters, as Python counts them.
+ * @param {string} text
+ */
+export function lengthOf(text) {
+  return [...text].length;
 }
 
 /**

@@ -1,23 +1,33 @@
 // The page's parts. Every change goes through `perform`, which then draws them.
 
 /** @import { Editor } from "../state/editor.js" */
+/** @import { Slot } from "../state/transcript.js" */
 /** @import { Store } from "../state/storage.js" */
 
 import { shortClock } from "../text/timing.js";
 import { Card } from "./card.js";
-import { commandsOf } from "./commands.js";
+import { commandsOf, WHILE_PLAYING } from "./commands.js";
 import { find } from "./dom.js";
 import { ExportDialog } from "./export.js";
 import { FindDialog } from "./find.js";
+import { GiveDialog } from "./give.js";
+import { PendingDialog } from "./pending.js";
 import { Player } from "./player.js";
 import { QueueView } from "./queue.js";
 import { RenameDialog } from "./rename.js";
+import { SegmentBar } from "./segment.js";
 import { drawStatus } from "./status.js";
 import { Strip } from "./strip.js";
 import { TranscriptView } from "./transcript.js";
+import { Video } from "./video.js";
 import { Waveform } from "./waveform.js";
 
+// A click on a word plays on from it. For this long, keys are still meant for that word.
+const LINGER_SECONDS = 4;
+
 export class App {
+  /** The time in the recording until which the selection does not follow the audio. */
+  #lingersUntil = -Infinity;
   #frame = 0;
   /** @type {number | undefined} The slot that the strip last showed as current. */
   #onStrip;
@@ -34,20 +44,37 @@ export class App {
     this.text = new TranscriptView(editor);
     this.list = new QueueView(editor);
     this.strip = new Strip(editor);
-    this.waveform = new Waveform(editor, this.player);
+    this.waveform = new Waveform(this);
     this.finder = new FindDialog(this);
     this.renamer = new RenameDialog(this);
+    this.giver = new GiveDialog(this);
+    this.pending = new PendingDialog(this);
+    this.bar = new SegmentBar(this);
+    this.video = new Video(this);
     this.exporter = new ExportDialog(this);
     /** @type {Record<string, () => void>} */
     this.commands = commandsOf(this);
-    this.player.onChange = () => this.#drawPlayer();
+    this.player.onChange = () => this.#followAudio();
     this.strip.onChange = () => this.drawSoon();
     this.waveform.onChange = () => this.drawSoon();
   }
 
   /** @param {string} command */
   run(command) {
+    if (command === "playOn" || command === "back") this.#lingersUntil = -Infinity;
+    if (this.player.isPlayingOn && !WHILE_PLAYING.includes(command)) this.player.pause();
     this.perform(this.commands[command]);
+  }
+
+  /**
+   * Plays on from a word that was clicked, or from a time.
+   * @param {Slot | number} start
+   */
+  playFrom(start) {
+    const isTime = typeof start === "number";
+    this.#lingersUntil = isTime ? -Infinity : (start.span?.[1] ?? 0) + LINGER_SECONDS;
+    if (isTime) this.player.play(this.waveform.track, start);
+    else this.player.playFrom(start);
   }
 
   /**
@@ -61,19 +88,24 @@ export class App {
     if (!editor.run.includes(before)) {
       const playsEach = find("#autoplay", HTMLInputElement).checked;
       if (editor.isInQueue && player.hasPlayed && playsEach) player.listen(editor.run);
-      else if (editor.isInQueue || !player.isPlayingOn) player.pause();
+      else player.pause();
     }
+    // The browser's own selection would show other words than those that a key changes.
+    if (this.text.dragged().length) getSelection()?.removeAllRanges();
     this.draw();
   }
 
-  draw() {
+  /** @param {boolean} isChosen false where the selection only followed the audio or a drag */
+  draw(isChosen = true) {
     drawStatus(this.editor);
     find("#unsaved", HTMLElement).hidden = !this.store.unsaved.size;
-    this.card.draw();
+    this.pending.drawNotice();
+    this.card.draw(isChosen);
+    this.bar.draw();
     this.#onStrip = undefined;
     // These measure the page, which costs a layout after each change, so they come last.
     this.list.draw();
-    this.text.draw();
+    this.text.draw(isChosen);
     this.card.reveal();
     this.#drawPlayer();
   }
@@ -95,6 +127,23 @@ export class App {
     this.text.reveal(this.editor.run[0]);
   }
 
+  /** While the audio plays on, the word that is heard is the selection, so keys act on it. */
+  #followAudio() {
+    const { editor, player } = this;
+    const heard = player.isPlayingOn && player.slot;
+    const isLingering =
+      player.track === editor.run[0].line.track && player.time < this.#lingersUntil;
+    if (
+      heard &&
+      !isLingering &&
+      editor.draft === null &&
+      (editor.run[0] !== heard || editor.run.length > 1)
+    ) {
+      editor.select([heard]);
+      this.draw(false);
+    } else this.#drawPlayer();
+  }
+
   #drawPlayer() {
     const { editor, player } = this;
     const [selected] = editor.run;
@@ -107,6 +156,7 @@ export class App {
     }
     this.text.follow(player.slot);
     this.waveform.draw();
+    this.video.draw();
     const current = (player.isPlayingOn && player.slot) || selected;
     if (current.id !== this.#onStrip) this.strip.draw(current);
     this.#onStrip = current.id;

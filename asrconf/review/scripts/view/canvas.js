@@ -2,7 +2,7 @@
 
 import { find } from "./dom.js";
 
-const COLOURS = ["accent", "done", "edge", "selected", "soft", "warning"];
+const COLOURS = ["accent", "done", "edge", "ink", "selected", "soft", "warning"];
 
 export class Canvas {
   width = 0;

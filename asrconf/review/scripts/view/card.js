@@ -2,7 +2,7 @@
 
 /** @import { Editor } from "../state/editor.js" */
 
-import { firstText } from "../state/transcript.js";
+import { firstText } from "../state/slots.js";
 import { directionOf, join, parts } from "../text/words.js";
 import { element, find } from "./dom.js";
 import { contextOf, corrections, count, spaced, stakeLabel, timeOf, verdictOn } from "./phrases.js";
@@ -21,7 +21,8 @@ export class Card {
     this.transcript = editor.transcript;
   }
 
-  draw() {
+  /** @param {boolean} announces whether to tell a screen reader about it */
+  draw(announces) {
     const { editor, field } = this;
     const facts = this.#facts();
     find("#facts", HTMLElement).replaceChildren(...stakeLabel(editor.run), " ", ...facts);
@@ -35,7 +36,7 @@ export class Card {
     this.#drawChoices(choices);
     this.#otherPlaces = editor.occurrences.length;
     this.drawDraft();
-    this.#announce(choices);
+    if (announces) this.#announce(choices);
   }
 
   /** Scrolls a long passage to its selected words. */
@@ -62,7 +63,10 @@ export class Card {
   /** Selects the words in the field, so that typing replaces them and leaves their punctuation. */
   startTyping() {
     const { field, editor } = this;
-    if (editor.run[0].gap && !field.value) this.type(editor.choices[0] ?? "");
+    if (editor.run[0].gap && !field.value) {
+      this.type(editor.choices[0] ?? "");
+      editor.isSuggested = true;
+    }
     const { lead, core } = parts(field.value);
     field.focus();
     field.setSelectionRange(lead.length, core ? lead.length + core.length : field.value.length);
@@ -89,24 +93,26 @@ export class Card {
   type(text) {
     this.field.value = text;
     this.editor.draft = text;
+    this.editor.isSuggested = false;
   }
 
   #keeping() {
     const { editor, transcript } = this;
+    if (editor.finding) return "Next match";
     if (editor.canRevert && !editor.run.some((slot) => transcript.isChanged(slot))) return "Accept";
     return editor.text || !editor.run[0].gap ? "Keep" : "Leave out";
   }
 
   #facts() {
-    const { run, doubt, queue } = this.editor;
-    const { record, recording } = run[0].line;
+    const { run, doubt, queue, segment } = this.editor;
+    const { recording } = run[0].line;
     const isDoubt = doubt?.run.some((slot) => run.includes(slot));
     const isChecked = run.every((slot) => this.transcript.isChecked(slot));
     const facts = [
       doubt && isDoubt ? `${queue.doubts.indexOf(doubt) + 1} of ${queue.doubts.length}` : "",
       isChecked ? "✓ checked" : verdictOn(this.transcript, run).full,
       timeOf(run[0]),
-      record.speaker ? this.transcript.nameOf(record.speaker) : "",
+      segment.speaker ? this.transcript.nameOf(segment.speaker) : "",
       this.transcript.isFolder ? (recording ?? "") : "",
     ].filter(Boolean);
     return facts.flatMap((fact, index) => [index ? " · " : "", element("bdi", {}, fact)]);

@@ -2,11 +2,23 @@
 
 /** @import { App } from "./app.js" */
 
-import { lastOf } from "../state/transcript.js";
+import { spanOfSegment } from "../state/segments.js";
+import { lastOf } from "../state/slots.js";
 import { find } from "./dom.js";
+import { tell } from "./status.js";
 
-// A click on a word plays on from it. For this long, keys are still meant for that word.
-const LINGER_SECONDS = 4;
+const NUDGE_SECONDS = 0.1;
+// These commands leave the audio playing on. Any other stops it at the selection.
+export const WHILE_PLAYING = [
+  "listen",
+  "playOn",
+  "back",
+  "slower",
+  "faster",
+  "saveProgress",
+  "showTranscript",
+  "showQueue",
+];
 
 /**
  * @param {App} app
@@ -15,13 +27,6 @@ const LINGER_SECONDS = 4;
 export function commandsOf(app) {
   const { editor, player, card, text } = app;
   const { slots } = editor.transcript;
-
-  /** Pauses. After playing on, the word that was being heard is the one to work on. */
-  function pause() {
-    const heard = player.isPlayingOn && player.slot;
-    player.pause();
-    if (heard && editor.draft === null && !editor.run.includes(heard)) editor.pick(heard);
-  }
 
   /** The step that goes to the right on the screen. */
   function rightward() {
@@ -34,7 +39,7 @@ export function commandsOf(app) {
 
   /** @param {-1 | 1} step */
   function stepParagraph(step) {
-    const starts = text.paragraphs.map((paragraph) => paragraph.slots[0]);
+    const starts = text.paragraphs.flat().map((paragraph) => paragraph.slots[0]);
     const next = starts.find((slot) => slot.id > lastOf(editor.run).id);
     const start = step > 0 ? next : starts.findLast((slot) => slot.id < editor.run[0].id);
     if (start) editor.select([start]);
@@ -55,30 +60,25 @@ export function commandsOf(app) {
     };
   }
 
-  /** @param {() => void} action on the word being heard, if that has left the selection behind */
-  function caughtUp(action) {
-    return () => {
-      const { span, line } = lastOf(editor.run);
-      const isBehind =
-        player.track !== line.track || player.time > (span?.[1] ?? 0) + LINGER_SECONDS;
-      if (player.isPlayingOn && isBehind) app.perform(pause);
-      action();
-    };
+  /** @param {"start" | "end"} edge @param {-1 | 1} step */
+  function nudge(edge, step) {
+    const span = spanOfSegment(editor.segment);
+    if (span) editor.retime({ [edge]: span[edge === "start" ? 0 : 1] + step * NUDGE_SECONDS });
   }
 
   return {
-    listen: () => (player.isPlaying ? pause() : player.listen(editor.run)),
-    playOn: () => (player.isPlaying ? pause() : player.playFrom(editor.run[0])),
+    listen: () => (player.isPlaying ? player.pause() : player.listen(editor.run)),
+    playOn: () => (player.isPlaying ? player.pause() : player.playFrom(editor.run[0])),
     back: () => player.back(editor.run[0]),
     slower: () => stepSpeed(-1),
     faster: () => stepSpeed(1),
 
     next: () => editor.stepQueue(1),
     previous: () => editor.stepQueue(-1),
-    left: caughtUp(() => editor.stepWord(leftward())),
-    right: caughtUp(() => editor.stepWord(rightward())),
-    widenLeft: caughtUp(() => editor.widen(leftward())),
-    widenRight: caughtUp(() => editor.widen(rightward())),
+    left: () => editor.stepWord(leftward()),
+    right: () => editor.stepWord(rightward()),
+    widenLeft: () => editor.widen(leftward()),
+    widenRight: () => editor.widen(rightward()),
     widenBack: () => editor.widen(-1),
     widenOn: () => editor.widen(1),
     nextParagraph: () => stepParagraph(1),
@@ -92,19 +92,34 @@ export function commandsOf(app) {
     choose3: () => editor.choose(2),
     remove: () => editor.remove(),
     revert: () => editor.revert(),
-    type: caughtUp(() => card.startTyping()),
-    insertBefore: caughtUp(() => card.startInserting(-1)),
-    insertAfter: caughtUp(() => card.startInserting(1)),
+    type: () => card.startTyping(),
+    insertBefore: () => card.startInserting(-1),
+    insertAfter: () => card.startInserting(1),
     everywhere: () => card.every.click(),
     cancel: () => {
       editor.draft = null;
+      editor.finding = null;
       card.root.focus();
     },
     undo: () => editor.undo(),
     redo: () => editor.redo(),
 
+    split: () => editor.split(),
+    join: () => editor.join(),
+    row: () => editor.toggleRow(),
+    give: afterSaving(() => app.giver.open()),
+    startEarlier: () => nudge("start", -1),
+    startLater: () => nudge("start", 1),
+    endEarlier: () => nudge("end", -1),
+    endLater: () => nudge("end", 1),
+    fit: () => editor.fitToSpeech(),
+    nextFault: () =>
+      editor.visitFaultyCue() || tell("No cue is too fast, too wide or out of step."),
+    video: () => app.video.toggle(),
+
+    pending: afterSaving(() => app.pending.open()),
     find: afterSaving(() => app.finder.open()),
-    rename: afterSaving(() => app.renamer.open(editor.run[0].line.record.speaker)),
+    rename: afterSaving(() => app.renamer.open(editor.segment.speaker)),
     export: afterSaving(() => app.exporter.open()),
     saveProgress: afterSaving(() => app.exporter.saveProgress()),
     help: () => find("#help", HTMLDialogElement).showModal(),

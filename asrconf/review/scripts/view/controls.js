@@ -9,8 +9,10 @@ export function listenToControls(app) {
   const { editor, player, card } = app;
   card.field.addEventListener("input", () => {
     editor.draft = card.field.value;
+    editor.isSuggested = false;
     card.drawDraft();
   });
+  // The selection follows the audio, which must stop before someone types over it.
   card.field.addEventListener("focus", () => player.isPlayingOn && player.pause());
   find("#typing", HTMLFormElement).addEventListener("submit", (event) => {
     event.preventDefault();
@@ -38,7 +40,7 @@ export function listenToControls(app) {
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.addEventListener("close", () => {
       // Left on the button that opened it, the focus would take Enter and Space.
-      if (document.activeElement?.closest("nav, .speaker")) card.focus();
+      if (document.activeElement?.closest("header, #segment, .speaker")) card.focus();
     });
   }
   addEventListener("resize", () => app.text.reveal(player.slot ?? editor.run[0]));

@@ -6,7 +6,9 @@
 import { exportFile, haveTimes, recordingsOf, safeName } from "../export/files.js";
 import { hasUnnamedTurns } from "../export/speakers.js";
 import { zip } from "../export/zip.js";
-import { loadProgress, writeProgress } from "../state/progress.js";
+import { pendingOf } from "../state/merging.js";
+import { readProgress, writeProgress } from "../state/progress.js";
+import { faultsOf } from "../state/readability.js";
 import { download, find, targetOf } from "./dom.js";
 import { count } from "./phrases.js";
 import { tell } from "./status.js";
@@ -14,6 +16,7 @@ import { tell } from "./status.js";
 export class ExportDialog {
   root = find("#export", HTMLDialogElement);
   scope = find("#scope", HTMLSelectElement);
+  nameTurns = find("#name-turns", HTMLInputElement);
   /** Whether there are edits that no progress file has. */
   isAheadOfFile = false;
 
@@ -23,12 +26,13 @@ export class ExportDialog {
     this.transcript = app.editor.transcript;
     this.title = safeName(this.transcript.content.title);
     this.recordings = recordingsOf(this.transcript);
+    this.nameTurns.checked = this.transcript.edits.of("speaker").size > 0;
     this.scope.hidden = this.recordings.length < 2;
-    const records = this.transcript.lines.map(({ record }) => record);
-    find("#name-turns-label", HTMLElement).hidden = !hasUnnamedTurns(records);
 
-    app.editor.edits.listeners.push((keys) => {
-      this.isAheadOfFile ||= keys.length > 0;
+    app.editor.edits.listeners.push((cells) => {
+      this.isAheadOfFile ||= cells.length > 0;
+      // Someone who gives words to a speaker wants to see that speaker's name in the file.
+      if (cells.some(({ kind }) => kind === "speaker")) this.nameTurns.checked = true;
     });
     this.scope.addEventListener("change", () => this.#draw());
     this.root.addEventListener("click", (event) => {
@@ -57,9 +61,21 @@ export class ExportDialog {
   #draw() {
     const { queue } = this.app.editor;
     const open = queue.doubts.filter((doubt) => !queue.isSettled(doubt)).length;
-    find("#export-status", HTMLElement).textContent = open
-      ? `${count(open, "doubt is", "doubts are")} not checked yet, and will go out unmarked.`
-      : "All doubts are checked.";
+    const { transcript } = this;
+    const faulty = transcript.segments.all.filter(
+      (each) => faultsOf(transcript, each).length,
+    ).length;
+    const pending = pendingOf(transcript).length;
+    find("#export-status", HTMLElement).textContent = [
+      open
+        ? `${count(open, "doubt is", "doubts are")} not checked yet, and will go out unmarked.`
+        : "All doubts are checked.",
+      faulty ? `${count(faulty, "cue is", "cues are")} hard to read or out of step.` : "",
+      pending ? `${count(pending, "pending edit is", "pending edits are")} not in the export.` : "",
+    ]
+      .join(" ")
+      .trim();
+    find("#name-turns-label", HTMLElement).hidden = !hasUnnamedTurns(transcript);
     // Subtitles are of one recording.
     const canSubtitle =
       this.scope.value !== "all" && this.#chosen().every((r) => haveTimes(r.lines));
@@ -77,7 +93,7 @@ export class ExportDialog {
 
   /** @param {Format} format */
   #export(format) {
-    const namesTurns = find("#name-turns", HTMLInputElement).checked;
+    const namesTurns = this.nameTurns.checked;
     try {
       const files = this.#chosen().map((each) =>
         exportFile(this.transcript, each, format, namesTurns),
@@ -92,10 +108,18 @@ export class ExportDialog {
   /** @param {File} file */
   async #load(file) {
     try {
-      const loaded = loadProgress(this.transcript, await file.text());
-      this.app.perform(() => this.app.editor.resume());
+      const { edits, others } = readProgress(this.transcript, await file.text());
+      const { added, conflicts, lost } = this.app.editor.load(edits, file.name);
+      this.app.draw();
       this.#draw();
-      this.#report(`Loaded ${count(loaded, "new edit")} from ${file.name}.`);
+      const said = [`Loaded ${count(added, "new edit")} from ${file.name}.`];
+      if (others.length)
+        said.push(
+          `Its edits of ${count(others.length, "other recording")}, such as “${others[0]}”, were left in the file.`,
+        );
+      if (added) said.push("Undo takes them back.");
+      this.#report(said.join(" "));
+      if (conflicts || lost) this.app.pending.open();
     } catch (error) {
       this.#report(
         `${file.name} was not loaded: ${error instanceof Error ? error.message : error}.`,

@@ -32,9 +32,9 @@ export class FindDialog {
     this.query.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.isComposing) return;
       event.preventDefault();
-      this.#goTo(
-        this.#matches.find(({ run }) => run[0].id > app.editor.run[0].id) ?? this.#matches[0],
-      );
+      if (!this.#matches.length) return;
+      this.root.close();
+      app.perform(() => app.editor.findNext(this.query.value, this.#options()));
     });
     find("#more-matches", HTMLElement).addEventListener("click", () => {
       this.#rows += ROWS_AT_ONCE;
@@ -44,7 +44,9 @@ export class FindDialog {
   }
 
   open() {
-    this.query.value ||= parts(this.app.editor.text).core;
+    const { finding, text } = this.app.editor;
+    this.query.value = finding?.query ?? parts(text).core;
+    this.replacement.value = "";
     this.#search();
     this.root.showModal();
     this.query.select();
@@ -109,11 +111,14 @@ export class FindDialog {
     return element("li", {}, box, preview, go);
   }
 
-  /** @param {Match | undefined} match */
+  /** @param {Match} match */
   #goTo(match) {
-    if (!match) return;
+    const { editor } = this.app;
     this.root.close();
-    this.app.perform(() => this.app.editor.select(match.run));
+    this.app.perform(() => {
+      editor.select(match.run);
+      editor.finding = { query: this.query.value, options: this.#options() };
+    });
   }
 
   #replace() {
@@ -122,7 +127,5 @@ export class FindDialog {
       this.app.editor.replace(chosen, this.replacement.value, this.#options()),
     );
     tell(`Changed ${count(chosen.length, "place")}.`);
-    this.query.value = "";
-    this.replacement.value = "";
   }
 }

@@ -41,6 +41,17 @@ const KEYS = {
   "shift+u": "redo",
   "ctrl+shift+z": "redo",
   "ctrl+y": "redo",
+  c: "split",
+  j: "join",
+  l: "row",
+  g: "give",
+  ",": "startEarlier",
+  ".": "startLater",
+  "shift+,": "endEarlier",
+  "shift+.": "endLater",
+  t: "fit",
+  w: "nextFault",
+  v: "video",
   f: "find",
   s: "rename",
   x: "export",
@@ -52,14 +63,14 @@ const WHILE_TYPING = ["escape", "ctrl+enter", "ctrl+s"];
 const OF_BUTTONS = [" ", "enter"];
 const OF_SLIDERS = /^(?:arrow|page|home|end)/;
 // Only keys that move act again while they are held, so that nothing is decided unseen.
-const REPEATING = /arrow|^page/;
+const REPEATING = /arrow|^page|[,.]$/;
 
 /** @param {App} app */
 export function listenToKeys(app) {
   /** The key whose first press ran a command, or pressed a button. */
   let held = "";
   document.addEventListener("keydown", (event) => {
-    if (event.isComposing || event.altKey) return;
+    if (event.isComposing || event.altKey || event.defaultPrevented) return;
     const key = nameOf(event);
     if (event.repeat && key === held && !REPEATING.test(key)) {
       event.preventDefault();
@@ -81,8 +92,11 @@ function nameOf({ key = "", code, ctrlKey, metaKey, shiftKey }) {
   // On an Arabic, Russian or French keyboard, go by where a letter or a digit would be.
   const place = /^(?:Key|Digit)(.)$/.exec(code)?.[1];
   const isForeign = /^Digit[123]$/.test(code) ? !shiftKey : /[^ -~]/.test(key);
-  const name = (place && isForeign ? place : key).toLowerCase();
-  const isShifted = shiftKey && /^[a-z]/.test(name);
+  // What Shift makes of the comma and the full stop differs from one keyboard to the next.
+  const mark = { Comma: ",", Period: "." }[code];
+  const name =
+    mark && !/[a-z]/i.test(key) ? mark : (place && isForeign ? place : key).toLowerCase();
+  const isShifted = shiftKey && /^[a-z,.]/.test(name);
   return `${ctrlKey || metaKey ? "ctrl+" : ""}${isShifted ? "shift+" : ""}${name}`;
 }
 
@@ -93,7 +107,7 @@ function nameOf({ key = "", code, ctrlKey, metaKey, shiftKey }) {
  */
 function isForControl(event, key) {
   if (document.querySelector("dialog[open]")) return true;
-  if (targetOf(event, "#typed")) return !WHILE_TYPING.includes(key);
+  if (targetOf(event, "#typed, #segment input")) return !WHILE_TYPING.includes(key);
   // Speech input and some screen readers send letters that were not meant as keys.
   if (/^(?:shift\+)?\S$/.test(key)) return !find("#letter-keys", HTMLInputElement).checked;
   if (targetOf(event, "select")) return OF_BUTTONS.includes(key) || OF_SLIDERS.test(key);

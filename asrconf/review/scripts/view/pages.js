@@ -19,7 +19,7 @@ const PAGES_PER_GROUP = 25;
 
 export class Pages {
   /** @type {Set<number>} */
-  #drawn = new Set();
+  drawn = new Set();
   #viewRems = 0;
 
   /**
@@ -42,7 +42,8 @@ export class Pages {
 
   /** @param {number} page whose text has changed */
   refresh(page) {
-    if (!this.#drawn.has(page)) this.boxes[page].textContent = this.painter.plain(page);
+    if (this.drawn.has(page)) this.boxes[page].replaceChildren(...this.painter.full(page));
+    else this.boxes[page].textContent = this.painter.plain(page);
   }
 
   /**
@@ -53,7 +54,7 @@ export class Pages {
   reveal(page, target) {
     // A narrow window may be showing the queue instead.
     if (!this.root.clientHeight) return;
-    if (!this.#drawn.has(page)) this.#jumpTo(page);
+    if (!this.drawn.has(page)) this.#jumpTo(page);
     const shown = target();
     if (shown && !this.isInView(shown, 0.1)) {
       const view = this.root.getBoundingClientRect();
@@ -78,7 +79,7 @@ export class Pages {
    * @param {number} page
    */
   #jumpTo(page) {
-    this.#erase([...this.#drawn]);
+    this.#erase([...this.drawn]);
     this.#draw(page);
     const third = this.#viewRems / 3;
     for (const step of [-1, 1]) {
@@ -109,7 +110,8 @@ export class Pages {
     const shift = this.#topOf(anchor) - offset;
     if (Math.abs(shift) >= 1) root.scrollTop += shift;
     const isFar = (/** @type {number} */ page) => page < first - SPARE || page > last + SPARE;
-    this.#erase([...this.#drawn].filter(isFar));
+    // A drag would lose its start with the page that it is on.
+    if (getSelection()?.type !== "Range") this.#erase([...this.drawn].filter(isFar));
   }
 
   /** The page to hold still while scrolling: one that was drawn already, if any is in view. */
@@ -120,8 +122,8 @@ export class Pages {
       if (this.#topOf(middle) <= 0) page = middle;
       else end = middle;
     }
-    const isNextHeld = this.#drawn.has(page + 1) && this.#topOf(page + 1) < this.root.clientHeight;
-    return !this.#drawn.has(page) && isNextHeld ? page + 1 : page;
+    const isNextHeld = this.drawn.has(page + 1) && this.#topOf(page + 1) < this.root.clientHeight;
+    return !this.drawn.has(page) && isNextHeld ? page + 1 : page;
   }
 
   /**
@@ -134,8 +136,8 @@ export class Pages {
 
   /** @param {number} page */
   #draw(page) {
-    if (this.#drawn.has(page)) return;
-    this.#drawn.add(page);
+    if (this.drawn.has(page)) return;
+    this.drawn.add(page);
     Object.assign(this.boxes[page], { className: "", style: "" });
     this.boxes[page].replaceChildren(...this.painter.full(page));
   }
@@ -144,7 +146,7 @@ export class Pages {
   #erase(pages) {
     const heights = pages.map((page) => this.boxes[page].getBoundingClientRect().height);
     pages.forEach((page, index) => {
-      this.#drawn.delete(page);
+      this.drawn.delete(page);
       Object.assign(this.boxes[page], { className: "plain", style: `height: ${heights[index]}px` });
       this.refresh(page);
     });

@@ -3,7 +3,7 @@
 /** @import { Slot, Transcript } from "../state/transcript.js" */
 
 import { confidenceOf, stakeOf } from "../state/queue.js";
-import { firstText } from "../state/transcript.js";
+import { firstText } from "../state/slots.js";
 import { shortClock } from "../text/timing.js";
 import { join, keyOf, separator, split } from "../text/words.js";
 import { element } from "./dom.js";
@@ -14,6 +14,17 @@ const INVENTED = {
   loop: "repeats, with no speech for it",
   unmatched: "the other side is empty",
 };
+
+/** @type {Record<string, string>} */
+const UNCHECKED = {
+  "cross-talk": "people talk at once",
+  outside: "it lies outside the recording",
+};
+
+/** @param {string} reason */
+export function whyUnchecked(reason) {
+  return `could not be checked: ${UNCHECKED[reason] ?? reason}`;
+}
 
 /**
  * A number and its noun, as "1 error" or "2,000 errors".
@@ -43,16 +54,17 @@ export function timeOf(slot) {
 }
 
 /**
- * What the scorers think of a run: in a few letters for the queue, and in full.
+ * What the scorers think of a run: in a few letters for the queue, and in full. Every percentage is
+ * the chance that the text is right as it stands.
  * @param {Transcript} transcript
  * @param {Slot[]} run
  */
 export function verdictOn(transcript, run) {
   const { gap, word, change, line } = run[0];
   if (gap && run.length === 1) {
-    const chance = gap.probability === undefined ? "" : percent(gap.probability);
-    const full = chance ? `${chance} likely that words are missing` : "speech with no words";
-    return { short: `${chance} missing`.trim(), full };
+    const chance = gap.probability === undefined ? "" : percent(1 - gap.probability);
+    const full = `words may be missing${chance && `, ${chance} likely right as it is`}`;
+    return { short: chance ? `${chance} right` : "missing", full };
   }
   if (change !== undefined) {
     const probability = line.changes[change];
@@ -63,7 +75,8 @@ export function verdictOn(transcript, run) {
     return { short, full: short + chance };
   }
   if (word?.invented) return { short: "no speech", full: INVENTED[word.invented] ?? "no speech" };
-  const scored = run.filter((slot) => slot.word?.confidence != null);
+  const scored = run.filter((slot) => slot.word?.confidence != null && !slot.word.unchecked);
+  if (!scored.length && word?.unchecked) return { short: "", full: whyUnchecked(word.unchecked) };
   if (!scored.length) return { short: "", full: "not scored" };
   const confidence = confidenceOf(scored);
   if (transcript.isCalibrated) {
@@ -141,6 +154,6 @@ export function contextOf(transcript, run, words) {
   const { line } = run[0];
   /** @param {Slot} slot */
   const isNear = (slot) =>
-    slot.line === line || (line.recording !== null && slot.line.recording === line.recording);
+    slot.line === line || (line.recording !== null && slot.line.source === line.source);
   return sides.map((side) => transcript.textOfRun(side.filter(isNear)));
 }

@@ -2,8 +2,8 @@
 
 /** @import { Slot, Transcript } from "../state/transcript.js" */
 
+import { lastOf } from "../state/slots.js";
 import { Timeline } from "../state/timeline.js";
-import { lastOf } from "../state/transcript.js";
 import { Sounds } from "./sounds.js";
 import { tell } from "./status.js";
 

@@ -1,5 +1,6 @@
 // From clicks and taps to commands.
 
+/** @import { Slot } from "../state/transcript.js" */
 /** @import { App } from "./app.js" */
 /** @import { Card } from "./card.js" */
 
@@ -10,7 +11,7 @@ const DOUBLE_TAP_MILLISECONDS = 350;
 
 /** @param {App} app */
 export function listenToPointer(app) {
-  const { editor, player, card, text, list, strip, waveform } = app;
+  const { editor, player, card, text, list, strip } = app;
   ignoreDoubledDecisions(card);
 
   document.addEventListener("click", (event) => {
@@ -34,23 +35,44 @@ export function listenToPointer(app) {
     });
   }
 
+  /** @type {Slot | null} The first click may scroll its word away from under the second. */
+  let clicked = null;
   text.root.addEventListener("mousedown", (event) => {
+    getSelection()?.removeAllRanges();
     // These would also make the browser select text.
     if (event.shiftKey || event.detail > 1) event.preventDefault();
   });
   text.root.addEventListener("click", (event) => {
     const speaker = targetOf(event, "[data-speaker]")?.dataset.speaker;
-    const [slot, dragged] = [text.slotAt(event), text.dragged()];
-    if (speaker) app.renamer.open(speaker);
-    // The first click may have scrolled the word away from under the second.
-    else if (event.detail > 1) app.run("type");
-    else if (slot && event.shiftKey) app.perform(() => editor.extendTo(slot));
-    else if (dragged.length > 1) app.perform(() => editor.select(dragged));
-    else if (slot) {
+    const slot = text.slotAt(event);
+    if (takeDragged()) return;
+    if (speaker) {
+      player.pause();
+      app.renamer.open(speaker);
+    } else if (event.detail > 1 && clicked) {
+      const word = clicked;
+      app.perform(() => editor.select([word]));
+      app.run("type");
+    } else if (slot && event.shiftKey) {
+      player.pause();
+      app.perform(() => editor.extendTo(slot));
+    } else if (slot) {
       app.perform(() => editor.pick(slot));
-      player.playFrom(slot);
+      app.playFrom(slot);
     }
+    clicked = slot;
   });
+  document.addEventListener("selectionchange", takeDragged);
+
+  /** Makes the words that were dragged over the selection, and tells whether there are several. */
+  function takeDragged() {
+    const [from, to] = text.dragged();
+    if (!from) return false;
+    player.pause();
+    editor.selectBetween(from, to);
+    app.draw(false);
+    return from !== to;
+  }
 
   list.root.addEventListener("click", (event) => {
     const doubt = list.doubtAt(event);
@@ -60,10 +82,6 @@ export function listenToPointer(app) {
     const slot = strip.slotAt(event);
     const doubt = editor.queue.doubtAt(slot);
     app.perform(() => (doubt ? editor.visit(doubt) : editor.pick(slot)));
-  });
-  waveform.root.addEventListener("click", (event) => {
-    player.play(waveform.track, waveform.timeAt(event));
-    card.focus();
   });
 }
 

@@ -90,10 +90,12 @@ export class QueueView {
     const { transcript, queue } = this.editor;
     const { run } = doubt;
     const words = element("bdi", {}, ...corrections(transcript, run));
-    if (!words.textContent) words.append(`… ${run[0].gap?.heard ?? ""} …`);
+    const isSettled = queue.isSettled(doubt);
+    const isLeftOut = isSettled && !words.textContent;
+    const heard = `… ${run[0].gap?.heard ?? ""} …`;
+    if (!words.textContent) words.append(isLeftOut ? element("del", {}, heard) : heard);
     words.dir = directionOf(words.textContent ?? "");
     const tick = element("span", { class: "tick" });
-    const isSettled = queue.isSettled(doubt);
     if (isSettled) Object.assign(tick, { textContent: "✓", role: "img", ariaLabel: "checked" });
     const attributes = {
       id: `doubt-${index}`,
@@ -110,7 +112,11 @@ export class QueueView {
       element("span", { class: "time" }, timeOf(run[0])),
       element("span", { class: "label" }, words),
       ...stakeLabel(run),
-      element("small", {}, isSettled ? "" : verdictOn(transcript, run).short),
+      element(
+        "small",
+        {},
+        isLeftOut ? "left out" : isSettled ? "" : verdictOn(transcript, run).short,
+      ),
     );
   }
 }

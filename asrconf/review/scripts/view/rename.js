@@ -21,11 +21,9 @@ export class RenameDialog {
 
   /** @param {string | undefined} current as the original transcript names them */
   open(current) {
-    const speakers = [
-      ...new Set(this.transcript.lines.flatMap(({ record }) => record.speaker || [])),
-    ];
+    const speakers = this.transcript.speakers();
     if (!speakers.length) {
-      tell("This transcript names no speakers.");
+      tell("This transcript names no speakers. Press G to give words to one.");
       return;
     }
     const options = speakers.map((value) =>

@@ -4,11 +4,20 @@
 
 import { find } from "./dom.js";
 
+const BURST_MILLISECONDS = 50;
+
 /** @param {App} app */
 export function keepWork(app) {
   const { editor, store, exporter } = app;
+  let timer = 0;
   addEventListener("storage", ({ key }) => {
-    if (key && store.takeIn([key])) app.drawSoon();
+    if (key && !store.isEdit(key)) return;
+    // One step of another tab comes as a burst of events.
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      store.refresh();
+      app.draw();
+    }, BURST_MILLISECONDS);
   });
   document.addEventListener("visibilitychange", () => {
     // A hidden tab may miss storage events, and a phone may close it without notice.
@@ -29,7 +38,7 @@ export function keepWork(app) {
 }
 
 /**
- * Brings back the threshold, the order, the speed the place and the typing of the last visit.
+ * Brings back the threshold, the order, the speed, the place and the typing of the last visit.
  * @param {App} app
  */
 export function restoreView({ editor, store, player, card }) {
@@ -57,7 +66,10 @@ export function restoreView({ editor, store, player, card }) {
 /** @param {App} app */
 function saveView({ editor, store }) {
   store.saveHistory();
-  store.saveDraft({ text: editor.draft, slots: editor.run.map(({ id }) => id) });
+  store.saveDraft({
+    text: editor.isSuggested ? null : editor.draft,
+    slots: editor.run.map(({ id }) => id),
+  });
   store.saveSettings({
     threshold: editor.queue.threshold,
     order: editor.queue.order,

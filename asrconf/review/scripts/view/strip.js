@@ -46,8 +46,8 @@ export class Strip extends Canvas {
       }
     }
     pen.fillStyle = colours.done;
-    for (const [key, { checked }] of edits.all) {
-      if (checked) pen.fillRect(Number(key) * scale, 0.8 * height, markWidth, 0.2 * height);
+    for (const id of edits.of("word").keys()) {
+      pen.fillRect(Number(id) * scale, 0.8 * height, markWidth, 0.2 * height);
     }
     pen.strokeStyle = colours.accent;
     pen.lineWidth = 2;

@@ -1,16 +1,18 @@
 // The whole transcript, with its doubts, its corrections and the word that is playing.
 
 /** @import { Editor } from "../state/editor.js" */
+/** @import { Cell } from "../state/edits.js" */
 /** @import { Paragraph } from "../state/paragraphs.js" */
 /** @import { Slot } from "../state/transcript.js" */
 
-import { pagesOf, paragraphsOf } from "../state/paragraphs.js";
-import { firstText } from "../state/transcript.js";
-import { LINE_BREAK } from "../text/markup.js";
+import { pageOf, pagesOf, paragraphAt } from "../state/paragraphs.js";
+import { faultsOf } from "../state/readability.js";
+import { firstText, lastOf } from "../state/slots.js";
+import { shortClock } from "../text/timing.js";
 import { directionOf, join, separator } from "../text/words.js";
 import { element, find, targetOf } from "./dom.js";
 import { Pages } from "./pages.js";
-import { corrections, timeOf } from "./phrases.js";
+import { corrections, timeOf, whyUnchecked } from "./phrases.js";
 
 const GRAVE_CONFIDENCE = 0.15;
 // For guessing a paragraph's height before it is drawn.
@@ -19,29 +21,25 @@ const ROW_REMS = 2;
 
 export class TranscriptView {
   root = find("#transcript", HTMLElement);
-  /** @type {number[]} By slot. */
-  #pageOf = [];
   /** @type {Slot[]} */
   #selected = [];
   /** @type {Slot | null} */
   #playing = null;
+  #structure;
 
   /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
     this.transcript = editor.transcript;
     this.queued = editor.queue.doubts;
-    this.paragraphs = paragraphsOf(editor.transcript);
-    const pages = pagesOf(this.paragraphs);
-    pages.forEach((page, index) => {
-      for (const slot of page.flatMap(({ slots }) => slots)) this.#pageOf[slot.id] = index;
+    this.paragraphs = pagesOf(this.transcript);
+    this.#structure = editor.edits.structureVersion;
+    this.pages = new Pages(this.root, this.paragraphs.length, {
+      full: (page) => this.paragraphs[page].flatMap((paragraph) => this.#full(paragraph)),
+      plain: (page) => this.paragraphs[page].map((paragraph) => this.#plain(paragraph)).join("\n"),
+      rems: (page) => this.paragraphs[page].reduce((sum, { slots }) => sum + remsOf(slots), 0),
     });
-    this.pages = new Pages(this.root, pages.length, {
-      full: (page) => pages[page].flatMap((paragraph) => this.#full(paragraph)),
-      plain: (page) => pages[page].map((paragraph) => this.#plain(paragraph)).join("\n"),
-      rems: (page) => pages[page].reduce((sum, { slots }) => sum + remsOf(slots), 0),
-    });
-    editor.edits.listeners.push((keys) => this.#repaint(keys));
+    editor.edits.listeners.push((cells) => this.#repaint(cells));
   }
 
   /**
@@ -53,23 +51,33 @@ export class TranscriptView {
     return span && this.#slotOf(span);
   }
 
-  /** The slots that the pointer was dragged over, if they are of one line. */
+  /** The first and the last slot that the browser's own selection takes in, in its direction. */
   dragged() {
     const selection = getSelection();
-    if (!selection || selection.isCollapsed) return [];
-    const spans = [...this.root.querySelectorAll(".slot")];
-    const touched = spans.filter((span) => selection.containsNode(span, true));
-    const run = touched.map((span) => this.#slotOf(span));
-    return run.every(({ line }) => line === run[0].line) ? run : [];
+    if (!selection?.rangeCount || selection.isCollapsed) return [];
+    if (!this.root.contains(selection.anchorNode)) return [];
+    const range = selection.getRangeAt(0);
+    const spans = [...this.root.querySelectorAll(".slot")].filter((span) => takesIn(range, span));
+    const ends = [spans[0], spans[spans.length - 1]]
+      .filter(Boolean)
+      .map((span) => this.#slotOf(span));
+    const isForward =
+      range.startContainer === selection.anchorNode && range.startOffset === selection.anchorOffset;
+    return isForward ? ends : ends.reverse();
+  }
+
+  /** @param {Slot} slot */
+  paragraphAt(slot) {
+    return paragraphAt(this.paragraphs, slot);
   }
 
   /** @param {Slot} slot */
   directionAt(slot) {
-    const paragraph = this.paragraphs.findLast(({ slots }) => slots[0].id <= slot.id);
-    return directionOf(textsOf(paragraph?.slots ?? []).join(""));
+    return directionOf(textsOf(this.paragraphAt(slot).slots).join(""));
   }
 
-  draw() {
+  /** @param {boolean} scrolls whether to bring a new selection into view */
+  draw(scrolls) {
     const { queue, run } = this.editor;
     const earlier = this.#selected;
     this.#selected = run;
@@ -77,7 +85,7 @@ export class TranscriptView {
     const stale = this.queued === queue.doubts ? moved : this.root.querySelectorAll(".slot");
     for (const span of stale) this.#mark(span);
     this.queued = queue.doubts;
-    if (earlier !== run) this.reveal(run[0]);
+    if (earlier !== run && scrolls) this.reveal(run[0]);
   }
 
   /**
@@ -95,7 +103,7 @@ export class TranscriptView {
 
   /** @param {Slot} slot */
   reveal(slot) {
-    this.pages.reveal(this.#pageOf[slot.id], () => this.#spanOf(slot));
+    this.pages.reveal(this.#pageOf(slot), () => this.#spanOf(slot));
   }
 
   /**
@@ -104,6 +112,11 @@ export class TranscriptView {
    */
   #spanOf(slot) {
     return (slot && document.getElementById(`slot-${slot.id}`)) ?? undefined;
+  }
+
+  /** @param {Slot} slot */
+  #pageOf(slot) {
+    return pageOf(this.paragraphAt(slot).slots[0]);
   }
 
   /** @param {Element} span */
@@ -118,11 +131,14 @@ export class TranscriptView {
   }
 
   /** @param {Paragraph} paragraph */
-  #full({ slots, recording, speaker }) {
+  #full({ slots, segment, recording, speaker }) {
     const { line } = slots[0];
     const dir = directionOf(textsOf(slots).join(""));
     const paragraph = element("div", { class: "paragraph", dir });
-    paragraph.append(element("span", { class: "time" }, timeOf(slots[0])));
+    const start = slots[0] === segment.slots[0] && line.margins ? segment.start : null;
+    paragraph.append(
+      element("span", { class: "time" }, start === null ? timeOf(slots[0]) : shortClock(start)),
+    );
     if (speaker) {
       // S renames by keyboard, so that Tab need not pass through every turn.
       const attributes = { class: "speaker", "data-speaker": speaker, dir: "auto", tabindex: "-1" };
@@ -134,6 +150,8 @@ export class TranscriptView {
       paragraph.append(element("p", { class: "hint", dir: "auto" }, source));
     }
     paragraph.append(this.#words(slots));
+    const faults = slots[0] === segment.slots[0] ? faultsOf(this.transcript, segment) : [];
+    if (faults.length) paragraph.append(element("p", { class: "faults" }, faults.join(" · ")));
     if (!recording) return [paragraph];
     return [element("h2", { class: "recording", dir: "auto" }, recording), paragraph];
   }
@@ -144,7 +162,7 @@ export class TranscriptView {
     const words = element("p", { class: "words" });
     words.lang = slots[0].line.record.language ?? "";
     slots.forEach((slot, index) => {
-      const isBreak = index > 0 && LINE_BREAK.test(slot.space ?? "");
+      const isBreak = index > 0 && this.transcript.opensRow(slot);
       const span = element("span", { id: `slot-${slot.id}` });
       words.append(isBreak ? element("br") : separator(texts[index - 1] ?? "", texts[index]), span);
       this.#paint(span);
@@ -152,17 +170,26 @@ export class TranscriptView {
     return words;
   }
 
-  /** @param {string[]} keys of the edits that changed */
-  #repaint(keys) {
-    const slots = keys.flatMap((key) => this.transcript.slots[Number(key)] ?? []);
-    for (const span of slots.map((slot) => this.#spanOf(slot))) if (span) this.#paint(span);
-    // Any other key is a speaker's.
-    const isRenamed = slots.length < keys.length;
-    const pages = isRenamed ? this.#pageOf : slots.map((slot) => this.#pageOf[slot.id]);
-    for (const page of new Set(pages)) this.pages.refresh(page);
-    for (const button of isRenamed ? this.root.querySelectorAll("button") : []) {
-      button.textContent = this.transcript.nameOf(button.dataset.speaker ?? "");
+  /** @param {Cell[]} cells that changed */
+  #repaint(cells) {
+    const { transcript } = this;
+    const { structureVersion } = transcript.edits;
+    const isReshaped = this.#structure !== structureVersion;
+    if (isReshaped) this.paragraphs = pagesOf(transcript);
+    this.#structure = structureVersion;
+    const ids = new Set(cells.flatMap(({ id }) => (typeof id === "number" ? id : [])));
+    const pages = new Set(cells.some(({ kind }) => kind === "name") ? this.paragraphs.keys() : []);
+    for (const id of ids) {
+      const slot = transcript.slots[id];
+      // A neighbour's punctuation may have changed with it, or a neighbouring paragraph's shape.
+      const before =
+        !ids.has(id - 1) && (transcript.neighbour(slot, -1) ?? transcript.slots[id - 1]);
+      const after = !ids.has(id + 1) && (transcript.neighbour(slot, 1) ?? transcript.slots[id + 1]);
+      for (const each of [slot, before, after]) if (each) pages.add(this.#pageOf(each));
+      if (isReshaped) pages.add(pageOf(slot));
     }
+    for (const page of isReshaped ? this.pages.drawn : []) pages.add(page);
+    for (const page of pages) this.pages.refresh(page);
   }
 
   /** @param {Element} span */
@@ -175,6 +202,7 @@ export class TranscriptView {
       span.role = isEmpty ? "img" : null;
       span.ariaLabel = isEmpty ? "no words" : null;
     }
+    if (slot.word?.unchecked) span.setAttribute("title", whyUnchecked(slot.word.unchecked));
     this.#mark(span);
   }
 
@@ -192,7 +220,8 @@ export class TranscriptView {
       isDoubt && (isFix ? "doubt fix" : "doubt"),
       isDoubt && !isFix && (slot.word?.confidence ?? 1) < GRAVE_CONFIDENCE && "grave",
       !slot.word && !slot.was && !transcript.textOf(slot) && "gap",
-      this.#selected.includes(slot) && "selected",
+      !isChecked && slot.word?.unchecked && "unchecked",
+      this.#selected[0]?.id <= slot.id && slot.id <= lastOf(this.#selected).id && "selected",
       slot === this.#playing && "playing",
     ];
     const className = classes.filter(Boolean).join(" ");
@@ -206,6 +235,19 @@ export class TranscriptView {
  */
 function textsOf(slots) {
   return slots.map((slot) => slot.original || firstText(slot) || "…");
+}
+
+/**
+ * Whether a range holds some of an element's text, and does not merely end at its edge.
+ * @param {Range} range
+ * @param {Element} span
+ */
+function takesIn(range, span) {
+  if (!range.intersectsNode(span)) return false;
+  const part = range.cloneRange();
+  if (!span.contains(range.startContainer)) part.setStartBefore(span);
+  if (!span.contains(range.endContainer)) part.setEndAfter(span);
+  return Boolean(part.toString()) || !span.textContent;
 }
 
 /** @param {Slot[]} slots */

@@ -1,0 +1,50 @@
+// The bar under the transcript, which shapes the selection's cue or turn.
+
+/** @import { App } from "./app.js" */
+
+import { canSplit, joinable } from "../state/restructuring.js";
+import { spanOfSegment } from "../state/segments.js";
+import { exactClock, secondsIn } from "../text/timing.js";
+import { find } from "./dom.js";
+
+export class SegmentBar {
+  start = find("#start", HTMLInputElement);
+  end = find("#end", HTMLInputElement);
+
+  /** @param {App} app */
+  constructor(app) {
+    this.editor = app.editor;
+    for (const field of [this.start, this.end]) {
+      field.addEventListener("focus", () => app.player.isPlayingOn && app.player.pause());
+      field.addEventListener("change", () => {
+        const time = secondsIn(field.value);
+        app.perform(() => time !== null && app.editor.retime({ [field.id]: time }));
+      });
+      field.addEventListener("keydown", (event) => {
+        if (event.key === "Escape") this.draw();
+        if (event.key !== "Enter") return;
+        event.preventDefault();
+        app.card.focus();
+      });
+    }
+  }
+
+  draw() {
+    const { transcript, run, segment } = this.editor;
+    const span = spanOfSegment(segment);
+    button("split").disabled = !canSplit(transcript, run[0]);
+    button("join").disabled = !joinable(transcript, run).length;
+    button("row").disabled = run[0] === segment.slots[0];
+    for (const command of ["row", "fit", "nextFault"])
+      button(command).hidden = !segment.line.margins;
+    find("#times", HTMLElement).hidden = !span;
+    [this.start.value, this.end.value] = (span ?? [0, 0]).map((time) =>
+      exactClock(time).replace(/^00:0?|^0/, ""),
+    );
+  }
+}
+
+/** @param {string} command */
+function button(command) {
+  return find(`#segment [data-command=${command}]`, HTMLButtonElement);
+}
