@@ -16,7 +16,7 @@ from asrconf.review.tracks import Track
 from asrconf.transcript import Utterance, audio_track, recording_name
 
 # These hold words or their indexes, so the page writes them anew.
-_IN_SLOTS = ("gaps", native.APPLIED, native.PROPOSED)
+_IN_SLOTS = ("gaps", "omissions", native.APPLIED, native.PROPOSED)
 
 
 def describe(
@@ -91,6 +91,7 @@ def _line(utterance: Utterance, audio: str | None) -> dict[str, Any]:
         "recording": _recording(utterance)[1] or None,
         "slots": slots.of(utterance),
         "proposals": record.get(native.PROPOSED, []),
+        "omissions": record.get("omissions", []),
         "changes": [change.probability for change in utterance.changes],
         "margins": cue and [cue.around[0], cue.around[-1] if cue.words else ""],
     }

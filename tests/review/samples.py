@@ -13,6 +13,7 @@ from helpers import require
 from asrconf import text
 from asrconf.cli.flag import SAMPLE
 from asrconf.io import formats
+from asrconf.io.patching import origins
 from asrconf.review import content, tracks
 from asrconf.transcript import Word
 
@@ -42,9 +43,9 @@ DOUBTS = {
 }
 
 
-def scored(path, written=CUES, doubts=DOUBTS):
+def scored(path, source=CUES, doubts=DOUBTS):
     """Writes a transcript, and reads it as if it had been flagged against the demo's recording."""
-    path.write_text(written, encoding="utf-8")
+    path.write_text(source, encoding="utf-8")
     utterances, audio = [], str(SAMPLE / "forecast.ogg")
     for line in formats.read(path):
         starts = [(line.start or 0) + index / 2 for index in range(len(line.words))]
@@ -59,6 +60,13 @@ def scored(path, written=CUES, doubts=DOUBTS):
 def _rated(spelling, start, confidence, *alternatives):
     scores = {"m:posterior": confidence - 1} if text.bare(spelling) else {}
     return Word(spelling, start, start + 0.5, confidence, confidence < 0.4, scores, alternatives)
+
+
+def written(utterances, path):
+    """The text of a new file of these utterances, as against a corrected copy of their own."""
+    extras = [{k: v for k, v in each.extras.items() if k != origins.KEY} for each in utterances]
+    formats.write(path, [replace(u, extras=e) for u, e in zip(utterances, extras, strict=True)])
+    return path.read_bytes().decode()
 
 
 def write_video(path, seconds=9):

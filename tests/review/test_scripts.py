@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from review.samples import SCRIPTS, node
+from review.samples import SCRIPTS, node, written
 
 from asrconf.errors import InputError
 from asrconf.io import formats
@@ -13,6 +13,7 @@ from asrconf.review import content
 from asrconf.transcript import Change, Correction, Gap, Utterance, Word
 
 CASES = Path(__file__).parents[1] / "io/cases"
+AWKWARD = Path(__file__).parents[1] / "io/formats/cases"
 KINDS = ("annotation", "engines", "subtitles", "text")
 VOICES = """WEBVTT
 
@@ -36,6 +37,7 @@ def test_the_editing_state(path):
 def transcripts(tmp_path_factory):
     """A transcript of each format that users bring."""
     paths = [path for kind in KINDS for path in sorted((CASES / kind).iterdir())]
+    paths += sorted(AWKWARD.glob("subtitles/*")) + sorted(AWKWARD.glob("text/*"))
     paths.append(CASES / "tables/whisper-cpp-speakers.csv")
     paths.append(voices := tmp_path_factory.mktemp("cases") / "voices.vtt")
     voices.write_text(VOICES, encoding="utf-8")
@@ -48,11 +50,6 @@ def reviewed(transcripts, decisions, title=""):
     pages = [content.describe(each, [], [None] * len(each)) for each in transcripts]
     script = SCRIPTS / "random-review.js"
     return json.loads(node(script, str(decisions), title, stdin=json.dumps(pages)))
-
-
-def written(utterances, path):
-    formats.write(path, utterances)
-    return path.read_bytes().decode()
 
 
 def with_doubts(utterance):

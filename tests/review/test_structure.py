@@ -1,15 +1,18 @@
 """Splitting, joining, speakers and times, in the user's own kind of file."""
 
+import json
+from dataclasses import replace
+
 import av
 import pytest
 from helpers import read_lines
-from review.samples import CUES, exports_after, scored
+from review.samples import CUES, exports_after, scored, written
 
 from asrconf.evaluation.references import read_review
 from asrconf.io import formats
 from asrconf.review import content
 from asrconf.review.decisions import decisions_in
-from asrconf.transcript import Utterance, Word, words_of
+from asrconf.transcript import Gap, Utterance, Word, words_of
 
 MEETING = """Minutes of the call
 
@@ -37,14 +40,12 @@ NOTE check this
 def edited(tmp_path):
     """Edits a file. It checks that `convert` makes the same of the native export."""
 
-    def edit(name, written, *steps):
-        files = exports_after(scored(tmp_path / name, written), *steps)
+    def edit(name, source, *steps):
+        files = exports_after(scored(tmp_path / name, source), *steps)
         (tmp_path / "done.jsonl").write_text(files.pop("jsonl"), encoding="utf-8")
         for suffix, text in files.items():
-            formats.write(
-                path := tmp_path / f"done.{suffix}", formats.read(tmp_path / "done.jsonl")
-            )
-            assert path.read_text(encoding="utf-8") == text
+            done = formats.read(tmp_path / "done.jsonl")
+            assert written(done, tmp_path / f"done.{suffix}") == text
         return files[name.rpartition(".")[2]]
 
     return edit
@@ -103,8 +104,8 @@ def test_other_formats_get_the_new_speakers_and_times(tmp_path, suffix):
     lines = scored(source, source.read_text(encoding="utf-8"))
     files = exports_after(lines, ["Do you?", "give", "Chair"], ["do.", "retime", {"end": 6}])
     (tmp_path / "done.jsonl").write_text(files["jsonl"], encoding="utf-8")
-    formats.write(source, formats.read(tmp_path / "done.jsonl"))
-    turns = sorted((each.start, each.end, each.speaker) for each in formats.read(source))
+    written(formats.read(tmp_path / "done.jsonl"), copy := source.with_stem("b"))
+    turns = sorted((each.start, each.end, each.speaker) for each in formats.read(copy))
     assert turns == [(0, 2, "Host"), (2, 3, "Chair"), (3, 6, "Guest")]
 
 
@@ -142,6 +143,23 @@ def test_a_player_shows_what_was_typed(edited, tmp_path, typed):
     # FFmpeg turns tags into ASS's, or drops them.
     assert cue.ass.decode().replace("\u2060", "").endswith(f"Ask jon for\\N{typed} inches.")
     assert not {"{\\i1}", "{\\an8}"} & {cue.ass.decode().rpartition("\\N")[2].split()[0]}
+
+
+def test_a_split_shares_out_what_a_condensed_cue_leaves_out(tmp_path):
+    first, *_ = scored(tmp_path / "a.srt")
+    omissions = (Gap(0, 1, "well", 0), Gap(2, 2.1, "really", 5), Gap(3.5, 4, "you know", 7))
+    files = exports_after([replace(first, omissions=omissions)], ["is", "split"])
+    lines = [json.loads(line)["omissions"] for line in files["jsonl"].splitlines()]
+    assert [[(each["heard"], each["before"]) for each in line] for line in lines] == [
+        [("well", 0)],
+        [("really", 1), ("you know", 3)],
+    ]
+
+
+def test_a_cue_is_fitted_to_where_the_scorer_found_its_words(tmp_path):
+    _, cue, _ = scored(tmp_path / "a.srt")
+    cue = replace(cue, words=(replace(cue.words[0], aligned=(2.0, 3.0)),))
+    assert "02,000 --> 00:00:03,000" in exports_after([cue], ["Thanks.", "fitToSpeech"])["srt"]
 
 
 def test_a_figure_of_several_words_is_one_doubt():

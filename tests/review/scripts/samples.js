@@ -46,6 +46,7 @@ export function transcriptOf(...lines) {
       track: null,
       slots: [slots].flat().flatMap(slotsOf),
       proposals: [],
+      omissions: [],
       changes: [0.9],
       margins: cue ? ["", ""] : null,
     };

@@ -113,11 +113,12 @@ function shareSurroundings(record, { slots }) {
     if (!isOpening) Object.assign(cue, { before: undefined, name: undefined, label: undefined });
     // With no number of its own, it has the cues after it numbered anew.
     if (joined.length && /^\d+$/.test(cue.name)) cue.name = undefined;
-    // An ASS file's first cue holds its footer.
-    if (cue.format === "ass") cue.after = isOpening ? cue.after : undefined;
-    else cue.after = closed.flatMap((each) => each?.cue?.after ?? []).join("\n\n") || undefined;
-    const sources = [cue.source, ...joined.map((line) => line.record.extras?.cue?.source)];
-    cue.source = sources.filter(Boolean).join(" ") || undefined;
+    cue.after = closed.flatMap((each) => each?.cue?.after ?? []).join("\n\n") || undefined;
+    // A translation under the words cannot be split with them, so it stays with their start.
+    const below = slots
+      .filter(opensLine)
+      .flatMap(({ line }) => line.record.extras?.cue?.below ?? []);
+    cue.below = below.join(" ") || undefined;
     return;
   }
   const headings = joined

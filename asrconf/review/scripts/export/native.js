@@ -61,7 +61,11 @@ function withAddedCues(transcript, segment, speakers) {
   speakers.write(segment, record);
   const before = early.flatMap((slot) => addedCues(transcript, slot, record));
   const after = late.flatMap((slot) => addedCues(transcript, slot, record));
-  if (before.length) moveHeader(record.extras?.cue, before[0].extras?.cue);
+  if (before.length) {
+    // A file's header goes to the cue that is now its first.
+    const [own, first] = [record, before[0]].map(({ extras }) => extras?.cue);
+    [first.before, own.before] = [own.before, undefined];
+  }
   return [...before, record, ...after];
 }
 
@@ -89,6 +93,8 @@ function ownRecord(transcript, segment, slots) {
   ];
   const proposals = lines.flatMap((each) => openProposals(transcript, segment, each, written));
   if (proposals.length) record.proposed_corrections = proposals;
+  const omissions = lines.flatMap((each) => omissionsIn(transcript, segment, each, written));
+  if (omissions.length) record.omissions = omissions;
   const changes = lines.flatMap((each) => openChanges(transcript, segment, each, written));
   if (changes.length) record.applied_corrections = changes;
   if (!isWholeLine(segment.slots) || segment.slots.some((slot) => isTouched(transcript, slot))) {
@@ -133,6 +139,26 @@ function openGaps(transcript, slots, written) {
   return slots.flatMap((slot) => {
     if (!slot.gap || transcript.isChecked(slot)) return [];
     return { ...slot.gap, before: countBefore(written, slot) };
+  });
+}
+
+/**
+ * The speech that a condensed cue leaves out on purpose, at its new indexes. It goes with the word
+ * after it, and is dropped where a person has changed the words beside it.
+ * @param {Transcript} transcript
+ * @param {Segment} segment
+ * @param {Line} line
+ * @param {Written[]} written
+ */
+function omissionsIn(transcript, segment, line, written) {
+  const words = line.slots.filter((slot) => slot.word);
+  return line.omissions.flatMap((omission) => {
+    const [previous, next] = [words[omission.before - 1], words[omission.before]];
+    const holder = next ?? lastOf(line.slots);
+    const isChanged = [previous, next].some((slot) => slot && transcript.isChanged(slot));
+    if (isChanged || transcript.segments.at(holder) !== segment) return [];
+    const before = written.filter(({ slot }) => slot.id < holder.id + Number(!next)).length;
+    return { ...omission, before };
   });
 }
 
@@ -237,10 +263,10 @@ function sideOfCue(transcript, { slots, start, end }, slot) {
  */
 function addedCues(transcript, slot, beside) {
   const all = writtenWords(transcript, [slot]).map(({ word }) => word);
-  const { format, settings, layer, style, region, agent } = beside.extras?.cue ?? {};
+  const { format, settings } = beside.extras?.cue ?? {};
   return newCues({ ...beside, words: all }).map(({ words, start, end }) => {
     const text = wrapped(words, spelledInCue);
-    const cue = { text, format, settings, layer, style, region, agent };
+    const cue = { text, format, settings };
     const { source } = beside.extras?.review ?? {};
     const review = {
       words: [],
@@ -249,20 +275,9 @@ function addedCues(transcript, slot, beside) {
       edited: true,
       source,
     };
-    const extras = { cue, review };
+    const extras = { cue, review, origin: beside.extras?.origin };
     const own = { id: `${beside.id}@${start}`, start, end, confidence: 1, words, gaps: [], extras };
-    return { ...beside, ...own, proposed_corrections: undefined, applied_corrections: undefined };
+    const none = { proposed_corrections: undefined, applied_corrections: undefined };
+    return { ...beside, ...own, ...none, omissions: undefined };
   });
-}
-
-/**
- * Hands a file's header on to the cue that is now its first.
- * @param {Record<string, string | undefined>} from
- * @param {Record<string, string | undefined>} to
- */
-function moveHeader(from, to) {
-  // An ASS file's first cue holds its footer too.
-  for (const part of from.format === "ass" ? ["before", "after"] : ["before"]) {
-    [to[part], from[part]] = [from[part], undefined];
-  }
 }

@@ -10,7 +10,6 @@ import { VOICE, voiceIn } from "../text/markup.js";
 import { escapeFor, escapeMarkup } from "./cues.js";
 import { headingAndLabel, mentions, patternOfName, restamped } from "./layout.js";
 
-const AGENT_NAME = /(<(?:[\w.-]+:)?name\b[^<>]*>)([^<>]*)/g;
 const VOICE_END = /<\/v>/g;
 
 /**
@@ -60,7 +59,6 @@ export class Speakers {
    */
   constructor(transcript, lines) {
     this.transcript = transcript;
-    this.lines = lines;
     /** The line whose label is the pattern for new ones. */
     this.model = lines.findLast(labelOf);
     this.labelsAll = lines.every(labelOf);
@@ -76,20 +74,11 @@ export class Speakers {
     record.speaker = name;
     this.#label(segment, record);
     const { cue, row, fields, nemo, lhotse } = record.extras ?? {};
-    if (cue?.format === "ttml" && cue.before) cue.before = this.#withAgentsRenamed(cue.before);
     const old = line.record.speaker;
     if (!name || name === old) return;
-    if (cue?.format === "ttml" && speaker !== old) {
-      const known = this.lines.find(({ record: other }) => other.speaker === speaker);
-      cue.agent = known?.record.extras?.cue?.agent ?? name;
-    }
     // Webex names a cue after its speaker.
     if (old && cue?.name?.includes(`"${old}"`))
       cue.name = cue.name.replace(`"${old}"`, () => `"${escapeMarkup(name)}"`);
-    if (cue?.format === "ass" && cue.settings) {
-      const [style, , ...rest] = cue.settings.split(",");
-      cue.settings = [style, name.replaceAll(",", ""), ...rest].join();
-    }
     for (const columns of [row, fields, nemo, lhotse?.supervision].filter(Boolean)) {
       for (const [title, value] of Object.entries(columns)) {
         if (/speaker|spk|client|name/i.test(title) && String(value) === old) columns[title] = name;
@@ -125,15 +114,6 @@ export class Speakers {
         line: { ...record.extras?.line, before: heading + label },
       };
     }
-  }
-
-  /** @param {string} head of a TTML file */
-  #withAgentsRenamed(head) {
-    const speakers = this.transcript.speakers();
-    return head.replace(AGENT_NAME, (all, tag, spelled) => {
-      const old = speakers.find((speaker) => escapeMarkup(speaker) === spelled);
-      return old ? tag + escapeMarkup(this.transcript.nameOf(old)) : all;
-    });
   }
 }
 

@@ -41,7 +41,8 @@ function cuesOf(record, kind) {
   if (isEmptied(record)) return [];
   if (cue) {
     const [start, end] = neededSpan(record);
-    return [{ start, end, text: escapeFor(cue.text ?? "", kind, true) }];
+    const rows = [cue.text ?? "", ...(cue.below ? [cue.below] : [])];
+    return [{ start, end, text: escapeFor(rows.join("\n"), kind, true) }];
   }
   return newCues(record).map(({ words, start, end }) => {
     return { start, end, text: wrapped(words, (word) => escapeFor(word, kind, false)) };

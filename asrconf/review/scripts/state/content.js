@@ -12,6 +12,7 @@
  * @property {string[]} alternatives
  * @property {string} [invented]
  * @property {"cross-talk" | "outside" | null} [unchecked] why it could not be checked
+ * @property {[number, number]} [aligned] where the scorer found it, if its transcript says otherwise
  * @property {boolean} [spoken]
  * @property {string} [spelling] as its cue spells it, if that differs
  */
@@ -34,6 +35,7 @@
  * @property {number | null} end
  * @property {Word[] | null} words
  * @property {Gap[]} [gaps]
+ * @property {Gap[]} [omissions]
  * @property {number | null} [confidence]
  * @property {boolean} [calibrated]
  * @property {string} [speaker]
@@ -75,6 +77,7 @@
  * @property {number | null} track
  * @property {SlotContent[]} slots
  * @property {Proposal[]} proposals
+ * @property {Gap[]} omissions the speech that a condensed cue leaves out on purpose
  * @property {(number | null)[]} changes the probability that each is right
  * @property {[string, string] | null} margins what stands before and after a cue's words
  */

@@ -5,6 +5,7 @@
 
 import { LINE_LETTERS, lengthOf } from "../text/words.js";
 import { spanOfSegment } from "./segments.js";
+import { heardAt } from "./slots.js";
 
 const MOST_LINES = 2;
 const MOST_LETTERS_PER_SECOND = 20;
@@ -37,7 +38,7 @@ export function speechOf(transcript, { slots }) {
   const heard = slots.flatMap((slot) => {
     const { word } = slot;
     if (!transcript.textOf(slot) || word?.invented || word?.unchecked === "outside") return [];
-    const { start, end } = word ?? slot.was ?? slot.gap ?? {};
+    const { start, end } = heardAt(slot);
     return start == null || end == null || word?.spoken === false ? [] : { start, end };
   });
   return heard.length ? [heard[0].start, heard[heard.length - 1].end] : null;

@@ -1,5 +1,6 @@
 // Small questions about slots.
 
+/** @import { SlotContent } from "./content.js" */
 /** @import { Slot } from "./transcript.js" */
 
 import { untagged } from "../text/markup.js";
@@ -18,6 +19,16 @@ export function scoredWord(slot) {
  */
 export function firstText(slot) {
   return slot.change === undefined ? slot.original : untagged(slot.was?.text ?? "");
+}
+
+/**
+ * When a slot is heard, as far as that is known. A transcript's own times may be out of step.
+ * @param {SlotContent} slot
+ * @returns {{start?: number | null, end?: number | null}}
+ */
+export function heardAt({ word, was, gap }) {
+  const [start, end] = (word ?? was)?.aligned ?? [];
+  return end ? { start, end } : (word ?? was ?? gap ?? {});
 }
 
 /** @param {Slot[]} run */

@@ -10,6 +10,7 @@ import { join, keyOf, parts } from "../text/words.js";
 import { Anchors } from "./anchors.js";
 import { Edits } from "./edits.js";
 import { areOneTurn, opensLine, Segments } from "./segments.js";
+import { heardAt } from "./slots.js";
 
 /**
  * @typedef {object} Place
@@ -190,7 +191,7 @@ export class Transcript {
   #addLine(content) {
     /** @type {Line} */
     const line = { ...content, slots: [] };
-    const timed = content.slots.map((slot) => slot.word ?? slot.was ?? slot.gap ?? {});
+    const timed = content.slots.map(heardAt);
     const span = spanOf(content.record, timed);
     const spans = span && timesOf(span, timed);
     const styles = stylesOf(content.slots.map((slot) => slot.word?.text ?? ""));

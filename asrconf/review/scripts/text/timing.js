@@ -46,7 +46,9 @@ export function timesOf([start, end], words) {
  * @param {number} seconds
  */
 export function exactClock(seconds) {
-  const milliseconds = Math.round(1000 * Math.max(seconds, 0));
+  const exact = 1000 * Math.max(seconds, 0);
+  // Python rounds a half to the even number, and exports must agree with it.
+  const milliseconds = exact % 1 === 0.5 ? 2 * Math.round(exact / 2) : Math.round(exact);
   const hours = String(Math.floor(milliseconds / 3_600_000)).padStart(2, "0");
   return hours + new Date(milliseconds % 3_600_000).toISOString().slice(13, 23);
 }
