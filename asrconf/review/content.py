@@ -11,7 +11,7 @@ from asrconf.calibration.selection import select_flags
 from asrconf.io.formats import native
 from asrconf.io.formats.subtitles import cues
 from asrconf.io.recordings import names_for_sharing
-from asrconf.review import decisions, slots
+from asrconf.review import decisions, slots, ties
 from asrconf.review.tracks import Track
 from asrconf.transcript import Utterance, audio_track, recording_name
 
@@ -71,7 +71,8 @@ def _sources(
     for (audio, name), lines in recordings.items():
         checksum = checksums.get(audio or "")
         # With no audio at hand, only its words tell a recording from another of the same name.
-        identity = _digest(checksum or [name, [slots.reverted(each).text for each in lines]])[:16]
+        known = checksum or [name, [ties.scored_words(slots.of(each)) for each in lines]]
+        identity = _digest(known)[:16]
         while identity in taken:  # a folder may hold two copies of one file
             identity = _digest([identity, name])[:16]
         taken.add(identity)
@@ -85,11 +86,12 @@ def _line(utterance: Utterance, audio: str | None) -> dict[str, Any]:
     if utterance.audio != audio:  # a manifest's own fields may repeat the path
         spelled = json.dumps(record).replace(json.dumps(utterance.audio), json.dumps(audio))
         record = json.loads(spelled)
-    cue = cues.own_text(utterance)
+    cue, places = cues.own_text(utterance), slots.of(utterance)
+    ties.add(places, utterance)
     return {
         "record": {key: value for key, value in record.items() if key not in _IN_SLOTS},
         "recording": _recording(utterance)[1] or None,
-        "slots": slots.of(utterance),
+        "slots": places,
         "proposals": record.get(native.PROPOSED, []),
         "omissions": record.get("omissions", []),
         "changes": [change.probability for change in utterance.changes],

@@ -49,7 +49,7 @@ def decisions_in(utterance: Utterance) -> Decisions:
     gaps = {int(gap.number("before") or 0): gap for gap in review.objects("gaps", "gap")}
     by_fix = {c.before + offset for c in utterance.changes for offset in range(c.length)}
     found = Decisions(spans=_spans(gaps.values()))
-    for is_same, old, new in compare(utterance):
+    for is_same, old, new in compare(utterance, [word.text for word in utterance.words or ()]):
         if is_same:
             found.words |= {now for was, now in zip(old, new, strict=True) if was in checked}
             found.places |= {
@@ -71,14 +71,13 @@ def decisions_in(utterance: Utterance) -> Decisions:
     return found
 
 
-def compare(utterance: Utterance) -> Iterator[tuple[bool, range, range]]:
-    """Cut a reviewed line into stretches that are the same as when it was scored, and others.
+def compare(utterance: Utterance, words: Sequence[str]) -> Iterator[tuple[bool, range, range]]:
+    """Cut a reviewed line's words into stretches that are as they were scored, and others.
 
     Each comes with its indexes among the scored words, and among the present ones.
     """
     scored = [_key(word.text("text") or "") for word in _review(utterance).objects("words", "word")]
-    present = [_key(word.text) for word in utterance.words or ()]
-    steps = Levenshtein.opcodes(scored, present)
+    steps = Levenshtein.opcodes(scored, [*map(_key, words)])
     for is_same, group in itertools.groupby(steps, key=lambda step: step.tag == "equal"):
         run = list(group)
         old = range(run[0].src_start, run[-1].src_end)

@@ -78,8 +78,8 @@ function addScored(transcript, review, slot) {
  */
 function addEarlier({ slots }, review, slot, earlier) {
   const { words, checked = [], fixed = [], gaps = [], edits = [] } = earlier;
-  const from = slot.origin ?? 0;
-  const to = closesLine(slot) ? words.length + 1 : (slots[slot.id + 1].origin ?? 0);
+  const from = slot.firstScored ?? 0;
+  const to = closesLine(slot) ? words.length + 1 : (slots[slot.id + 1].firstScored ?? 0);
   const shift = review.words.length - from;
   /** @param {number} index */
   const isOwn = (index) => from <= index && index < to;

@@ -54,7 +54,7 @@
  * @typedef {{ before: number, length: number }} Proposal
  */
 
-/** @typedef {"negation" | "number" | "name"} Stake */
+/** @typedef {"negation" | "opposite" | "number" | "name"} Stake */
 
 /**
  * A place for text: a word, a gap, a word that `asrconf fix` took out, or an empty utterance.
@@ -66,7 +66,7 @@
  * @property {Stake | null} [stake] how an error here would change the meaning
  * @property {string} [space] what stands before it in its cue
  * @property {boolean} [goesOnFigure] whether it and the slot before are words of one figure
- * @property {number} [origin] in an export, the index of the first scored word that it stands for
+ * @property {number} [firstScored] in an export, the index of the first scored word that it stands for
  */
 
 /**

@@ -6,7 +6,7 @@
 import { lastOf } from "./slots.js";
 
 /** @type {Stake[]} In the order of showing. */
-const STAKES = ["negation", "number", "name"];
+const STAKES = ["negation", "opposite", "number", "name"];
 // A gap with no probability queues among the words that are this likely to be right.
 const GAP_CONFIDENCE = 0.1;
 // Neighbouring doubts are settled together, up to about what one can keep in the ear.

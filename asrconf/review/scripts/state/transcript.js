@@ -196,7 +196,7 @@ export class Transcript {
     const spans = span && timesOf(span, timed);
     const styles = stylesOf(content.slots.map((slot) => slot.word?.text ?? ""));
     content.slots.forEach(
-      ({ word, gap, was, change, stake, space, origin, goesOnFigure }, index) => {
+      ({ word, gap, was, change, stake, space, firstScored, goesOnFigure }, index) => {
         const [id, original] = [this.slots.length, untagged(word?.text ?? "")];
         // Slots that all have the same fields are several times faster to go through.
         const slot = {
@@ -212,7 +212,7 @@ export class Transcript {
           change,
           stake,
           space,
-          origin,
+          firstScored,
           goesOnFigure,
         };
         line.slots.push(slot);
