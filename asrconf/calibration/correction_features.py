@@ -8,7 +8,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from asrconf import text
-from asrconf.calibration.features import log_odds
+from asrconf.calibration.features import views_of
+from asrconf.calibration.network import log_odds
+from asrconf.calibration.stages import Features
 from asrconf.scoring.corrections import DECODED
 from asrconf.text import lexicon
 from asrconf.text.disfluencies import LONGEST_REPEAT, is_disfluent, is_filler
@@ -16,12 +18,31 @@ from asrconf.text.normalising import flatten, normalise
 from asrconf.text.spelling import sound_key
 from asrconf.transcript import Correction, ScoreName, Utterance, Word
 
-OWN_FEATURES = 19
-REGRETS = 3  # for each scorer
+# For each scorer: the regret of the replaced words, and of the edges on each side of them.
+REGRETS = {"replaced": "regret", "before": "regret-after", "after": "regret-before"}
+OWN_FEATURES = (
+    *("least-confidence", "most-confidence", "confidence-before", "confidence-after", "error-rate"),
+    *(
+        "inserts",
+        "deletes",
+        "old-words",
+        "new-words",
+        "lengthens",
+        "old-frequency",
+        "new-frequency",
+    ),
+    *("real-words", "new-letters", "same-letters", "same-sound", "tidying", "fillers", "at-edge"),
+)
 
 
-def correction_feature_count(names: Sequence[str]) -> int:
-    return len(names) + REGRETS * len(_scorers(names)) + OWN_FEATURES
+def feature_names(scores: Sequence[str]) -> list[str]:
+    """The names of a correction's features, given the names of its scores."""
+    regrets = [
+        f"{view} {replace(scorer, measure=measure)}"
+        for scorer in _scorers(scores)
+        for view, measure in REGRETS.items()
+    ]
+    return [*views_of(scores, ["own"]), *regrets, *OWN_FEATURES]
 
 
 def is_proposed(correction: Correction, names: Sequence[str]) -> bool:
@@ -46,7 +67,7 @@ def is_tidying(utterance: Utterance, correction: Correction) -> bool:
 
 def correction_features(
     utterance: Utterance, correction: Correction, names: Sequence[str], error_rate: float
-) -> list[float]:
+) -> Features:
     """The words need their confidences. `error_rate` is the share wrong in their recording."""
     words, language = utterance.words or (), utterance.language or "en"
     end = correction.before + correction.length
@@ -57,14 +78,10 @@ def correction_features(
     regrets = [
         _regret(some, replace(scorer, measure=measure))
         for scorer in _scorers(names)
-        for some, measure in (
-            (replaced, "regret"),
-            (before, "regret-after"),
-            (after, "regret-before"),
-        )
+        for some, measure in zip((replaced, before, after), REGRETS.values(), strict=True)
     ]
     odds = _log_odds(replaced)
-    return [
+    values = [
         *(correction.scores[name] for name in names),
         *regrets,
         *(min(odds), max(odds), *_log_odds(before), *_log_odds(after)),
@@ -79,6 +96,7 @@ def correction_features(
         bool(new) and all(is_filler(token, language) for token in new),
         not before or not after,
     ]
+    return dict(zip(feature_names(names), values, strict=True))
 
 
 def _scorers(names: Sequence[str]) -> list[ScoreName]:

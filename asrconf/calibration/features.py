@@ -1,53 +1,55 @@
-"""A calibrator's input features: each word's scores, its neighbours' and its spelling."""
+"""The features of a calibrator's first step: a word's scores, its neighbours' and its spelling."""
 
+import functools
 import itertools
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from asrconf import text
-from asrconf.text import lexicon
-from asrconf.text.disfluencies import is_filler, is_restarted
+from asrconf.calibration.stages import Features, Stage, confidence_feature
+from asrconf.text import figures, lexicon
+from asrconf.text.disfluencies import is_filler, is_negation, is_restarted
 from asrconf.text.normalising import fold, readings
 from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName, Word
 
 # Words on each side that show how hard the audio is, and how good the transcript.
 CONTEXT = 6
-DISFLUENCY_FEATURES = 4
+VIEWS = ("own", "before", "after", "around")
+SPELLING = ("letters", "frequency", "unknown")
+KINDS = ("figure", "number", "negation")
+EDGES = ("first", "last")
+DISFLUENCY = ("filler", "restarted", "beside-filler", "beside-restarted")
 
 
-def feature_count(names: Sequence[str]) -> int:
-    return 4 * len(names) + 5
+def views_of(scores: Sequence[str], views: Sequence[str] = VIEWS) -> list[str]:
+    """The names of the features that come from some scores."""
+    return [f"{view} {score}" for view in views for score in scores]
 
 
-def score_columns(index: int, names: Sequence[str]) -> slice:
-    """The features that come from one score: the word's, its two neighbours' and their mean."""
-    return slice(index, 4 * len(names), len(names))
-
-
-def features(
-    words: Sequence[Word], names: Sequence[str], language: str, priors: Mapping[str, float] | None
-) -> np.ndarray:
-    """[words, features], with NaN in the rows of words that are invented or lack a score."""
-    table = _table(words, names, language)
-    if priors is None:
-        return table
-    return np.column_stack([table, [priors.get(prior_key(word), 0.0) for word in words]])
-
-
-def fluent_features(words: Sequence[Word], names: Sequence[str], language: str) -> np.ndarray:
-    """The features of version 2, in which a filler is no word's neighbour."""
+def score_features(words: Sequence[Word], language: str, stage: Stage) -> Features:
+    """The features that a stage can choose from. A word that lacks one of its scores has none."""
+    if not stage.scores:
+        return {"invented": [1 if word.invented else np.nan for word in words]}
     tokens = [fold(text.bare(word.text)) for word in words]
-    fillers = np.array([is_filler(token, language) for token in tokens])
-    table = _table(words, names, language)
-    if (fluent := [*itertools.compress(words, ~fillers)]) and fillers.any():
-        table[~fillers] = _table(fluent, names, language)
+    fillers = np.array([stage.skips_fillers and is_filler(token, language) for token in tokens])
+    # The scores of these words say nothing of their neighbours.
+    skipped = fillers | [bool(word.unchecked) for word in words]
+    table = _table(words, stage.scores, language)
+    if skipped.any() and not skipped.all():
+        table[~skipped] = _table([*itertools.compress(words, ~skipped)], stage.scores, language)
     spoken = np.flatnonzero(~fillers & [bool(word.scores) for word in words])
     restarted = np.zeros(len(words), bool)
     said = [tokens[index] for index in spoken]
     restarted[spoken] = [is_restarted(said, index) for index in range(len(said))]
-    return np.column_stack([table, fillers, restarted, _beside(fillers), _beside(restarted)])
+    names = [*views_of(stage.scores), *SPELLING, *KINDS, *EDGES, *DISFLUENCY, "prior"]
+    priors = [stage.priors.get(prior_key(word), 0.0) for word in words]
+    columns = [*table.T, fillers, restarted, _beside(fillers), _beside(restarted), priors]
+    return dict(zip(names, columns, strict=True))
+
+
+def cross_talk_features(words: Sequence[Word]) -> Features:
+    return {"unchecked-confidence": confidence_feature(words, lambda word: word.unchecked)}
 
 
 def _beside(marked: np.ndarray) -> np.ndarray:
@@ -59,10 +61,8 @@ def _table(words: Sequence[Word], names: Sequence[str], language: str) -> np.nda
     raw = np.array([[word.scores.get(name, np.nan) for name in names] for word in words])
     complete = ~np.isnan(raw).any(1) & [not word.invented for word in words]
     own = np.column_stack([rescale(n, raw[complete, i]) for i, n in enumerate(names)])
-    spelling = [
-        _spelling(word, language) for word, kept in zip(words, complete, strict=True) if kept
-    ]
-    table = np.full((len(words), feature_count(names)), np.nan)
+    spelling = [_spelling(word.text, language) for word in itertools.compress(words, complete)]
+    table = np.full((len(words), len(VIEWS) * len(names) + len(SPELLING + KINDS + EDGES)), np.nan)
     if not len(own):
         return table
     place = np.arange(len(own))
@@ -77,10 +77,6 @@ def _table(words: Sequence[Word], names: Sequence[str], language: str) -> np.nda
 
 def prior_key(word: Word) -> str:
     return text.bare(word.text) or word.text
-
-
-def log_odds(probability: float) -> float:
-    return math.log(probability / (1 - probability))
 
 
 def rescale(name: str, values: np.ndarray) -> np.ndarray:
@@ -99,8 +95,11 @@ def rescale(name: str, values: np.ndarray) -> np.ndarray:
     return np.arcsinh(values / 2)
 
 
-def _spelling(word: Word, language: str) -> tuple[float, float, float]:
-    bare = text.bare(word.text)
+@functools.lru_cache(maxsize=1 << 16)
+def _spelling(word: str, language: str) -> tuple[float, ...]:
+    """A word's `SPELLING` and `KINDS`."""
+    bare = text.bare(word)
     letters = len("".join(readings(bare, language)[0]))
-    zipf_frequency = lexicon.zipf_frequency(bare, language)
-    return np.log1p(letters), zipf_frequency, zipf_frequency == 0
+    frequency = lexicon.zipf_frequency(bare, language)
+    kinds = figures.is_figure(bare), figures.is_number(bare, language), is_negation(fold(bare))
+    return np.log1p(letters), frequency, frequency == 0, *kinds

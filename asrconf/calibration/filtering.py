@@ -19,12 +19,15 @@ class Costs:
 
     seconds: np.ndarray
     errors: np.ndarray
-    words: np.ndarray  # none for one that has no scored words, and is never kept
+    words: np.ndarray  # none for one with unchecked words or no words, which is never kept
 
     @classmethod
     def of(cls, utterances: Iterable[Utterance]) -> "Costs":
         tallies = (Tally.of([each]) for each in utterances)
-        rows = ((t.seconds, t.expected_errors, t.words and t.reference_words) for t in tallies)
+        rows = (
+            (t.seconds, t.expected_errors, t.reference_words if t.words and not t.unchecked else 0)
+            for t in tallies
+        )
         return cls(*np.fromiter(itertools.chain.from_iterable(rows), float).reshape(-1, 3).T)
 
     def within(self, target: float) -> np.ndarray:
@@ -55,6 +58,8 @@ class Costs:
 def reason(utterance: Utterance) -> str:
     """Why an utterance was not kept, in one line."""
     tally = Tally.of([utterance])
+    if tally.unchecked:
+        return f"{tally.unchecked} of its words could not be checked"
     if not tally.words:
         return "no words to score"
     words = sorted(

@@ -1,6 +1,7 @@
 """A user's names and terms, which scorers cannot be expected to spell."""
 
 import functools
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +11,6 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from asrconf import text
-from asrconf.calibration.fusion import rounded
 from asrconf.calibration.meaning import NAME_ZIPF, capitalised
 from asrconf.errors import InputError
 from asrconf.io.files import read_lines
@@ -19,16 +19,16 @@ from asrconf.scoring.corrections import DECODED
 from asrconf.text import lexicon
 from asrconf.text.normalising import fold, readings
 from asrconf.text.spelling import sound_key
-from asrconf.transcript import Correction, ScoreName, Utterance, Word, with_words
+from asrconf.transcript import Correction, ScoreName, Utterance, Word
 
 MOST_TERMS = 100_000
 LONGEST_TERM = 8  # in words
-# The factor on a word's odds of being right, for a term that was heard or against a near miss.
-EVIDENCE = 30.0
+# The feature of a term that was heard, and of a near miss of one.
+TERM, NEAR_MISS = 1.0, -1.0
 # How alike two sound keys must be for a term to count as heard, and for it to be offered.
 HEARD, OFFERED = 0.6, 0.75
 # Keys shorter than this must be equal.
-SHORTEST_SOUND = 4
+SHORTEST_SOUND = 3
 # From this conviction on, a scorer that writes real words of another sound is believed.
 CONVINCED = 2.0
 # A term that fits the audio worse than this was not said, unless its sounds are the very same.
@@ -77,25 +77,25 @@ class Glossary:
             raise InputError(f"{path}: holds no terms; write a name or term a line")
         return cls(terms)
 
-    def apply(self, utterance: Utterance) -> Utterance:
-        """Trust the terms that were heard, and offer terms for the words that sound like them."""
-        if not utterance.words:
-            return utterance
-        words = list(utterance.words)
+    def match(self, utterance: Utterance) -> tuple[Utterance, list[float]]:
+        """Offer terms for the words that sound like them.
+
+        It also returns each word's feature: `TERM`, `NEAR_MISS`, or NaN for any other word.
+        """
+        words = list(utterance.words or ())
         spoken = [index for index, word in enumerate(words) if word.confidence is not None]
         listed, heard = set[int](), set[int]()
         for run in _runs(spoken, LONGEST_TERM):
             if _letters(words[index].text for index in run) in self._spellings:
                 listed.update(run)
                 heard.update(run if self._was_heard(utterance, run) else ())
-        for index in heard:
-            words[index] = _weighed(words[index], EVIDENCE)
+        matches = [TERM if index in heard else math.nan for index in range(len(words))]
         for index, (term, is_near_miss) in self._offers(utterance, spoken, listed).items():
             others = [each for each in words[index].alternatives if fold(each) != fold(term)]
             words[index] = replace(words[index], alternatives=(term, *others)[:MOST_SHOWN])
-            words[index] = _weighed(words[index], 1 / EVIDENCE) if is_near_miss else words[index]
+            matches[index] = NEAR_MISS if is_near_miss else math.nan
         corrections = tuple(self._respelled(each, heard) for each in utterance.corrections)
-        return replace(with_words(utterance, words), corrections=corrections)
+        return replace(utterance, words=tuple(words), corrections=corrections), matches
 
     def _was_heard(self, utterance: Utterance, run: Sequence[int]) -> bool:
         """Whether some scorer wrote what sounds like these words, and none is sure of others."""
@@ -103,11 +103,7 @@ class Glossary:
         fits = sum(_score(words[index], "regret") for index in run) >= LEAST_REGRET
         if any(words[index].invented for index in run):
             return False
-        touching = [
-            each
-            for each in utterance.corrections
-            if each.length and each.before <= run[-1] and run[0] < each.before + each.length
-        ]
+        touching = _touching(utterance, run)
         if not touching:
             # Either every scorer wrote these very words, or they are of a kind that proposes none.
             return fits and all(_score(words[index], "agreement") >= HEARD for index in run)
@@ -149,13 +145,14 @@ class Glossary:
             wrong, spelling = _differing(words, run, term)
             if likeness and taken.isdisjoint(run) and listed.isdisjoint(wrong):
                 taken.update(run)
-                offers |= dict.fromkeys(wrong, (spelling, is_name))
+                is_near_miss = is_name and _favours_term(utterance, run, term)
+                offers |= dict.fromkeys(wrong, (spelling, is_near_miss))
         return offers
 
     def _search(self, letters: str) -> tuple[float, str]:
         """The term that sounds most like some letters, after how alike they are; 0 for none."""
         sound = sound_key(letters)
-        if sound in self._by_sound and len(letters) >= SHORTEST_SOUND:
+        if sound in self._by_sound and len(letters) > SHORTEST_SOUND:
             return 1.0, self._by_sound[sound]
         if len(sound) < SHORTEST_SOUND:
             return 0.0, ""
@@ -198,10 +195,39 @@ def _score(word: Word, measure: str) -> float:
     return max(own, default=0.0)
 
 
-def _weighed(word: Word, factor: float) -> Word:
-    confidence = word.confidence or 0.0
-    weighed = factor * confidence / (factor * confidence + 1 - confidence)
-    return word if word.invented else replace(word, confidence=rounded(weighed))
+def _touching(utterance: Utterance, run: Sequence[int]) -> list[Correction]:
+    """The proposed corrections that change any word of a run."""
+    return [
+        each
+        for each in utterance.corrections
+        if each.length and each.before <= run[-1] and run[0] < each.before + each.length
+    ]
+
+
+def _favours_term(utterance: Utterance, run: Sequence[int], term: str) -> bool:
+    """Whether some words only respell a term, or a scorer heard the term more nearly than them."""
+    words = utterance.words or ()
+    ours = _letters(words[index].text for index in run)
+    theirs = _letters(text.split(term))
+    touching = _touching(utterance, run)
+    is_respelling = sound_key(ours) == sound_key(theirs)
+    if not touching:
+        # The scorers wrote these very words, so only a spelling that no ear can tell is in doubt.
+        return is_respelling and Levenshtein.normalized_similarity(ours, theirs) >= HEARD
+    as_term = Correction(0, 0, term, run[0], run[-1] + 1 - run[0])
+    for each in touching:
+        both = [min(run[0], each.before), max(run[-1], each.before + each.length - 1)]
+        (written, heard), (_, listed) = (_both_ways(words, both, [c]) for c in (each, as_term))
+        if _likeness(heard, listed) > _likeness(heard, written):
+            return True
+    return is_respelling
+
+
+def _likeness(one: Sequence[str], other: Sequence[str]) -> float:
+    """How alike some words are, in their letters and in their sounds."""
+    letters = _letters(one), _letters(other)
+    sounds = [*map(sound_key, letters)]
+    return Levenshtein.normalized_similarity(*letters) + Levenshtein.normalized_similarity(*sounds)
 
 
 def _both_ways(

@@ -1,50 +1,71 @@
-"""Telling the doubts that change a transcript's meaning: a negation, a number or a name."""
+"""Telling what an error would cost, by the kind of word that is in doubt."""
 
 from collections.abc import Sequence
 
 from asrconf import text
-from asrconf.text import disfluencies, lexicon
+from asrconf.text import disfluencies, figures, lexicon
 from asrconf.text.normalising import fold
 from asrconf.text.restyling import ends_sentence, is_i
-from asrconf.transcript import Utterance
+from asrconf.transcript import Gap, Utterance
 
-# In the order of showing.
-KINDS = NEGATION, NUMBER, NAME = "negation", "number", "name"
+NEGATION, OPPOSITE, NUMBER, NAME = "negation", "opposite", "number", "name"
+CONTENT, FUNCTION = "content word", "function word"
+# The severities that change the meaning most, in the order of showing.
+COSTLY = (NEGATION, OPPOSITE, NUMBER, NAME)
 
 NEGATIONS = {
     "en": " ".join(disfluencies.NEGATIONS),
     "de": "nein nicht nie niemals nichts niemand kein keine keinen keinem keiner keines ohne",
     "es": "no nunca jamás nada nadie ni ningún ninguno ninguna sin",
     "fr": "non ne pas jamais rien ni aucun aucune sans",
+    "it": "no non mai niente nulla nessuno nessuna né senza",
+    "nl": "nee niet nooit niets niemand geen zonder",
+    "pl": "nie nigdy nic nikt ani żaden żadna bez",
+    "pt": "não nunca jamais nada ninguém nem nenhum nenhuma sem",
     "ru": "не нет ни никогда ничего никто без",
 }
-NUMBER_WORDS = frozenset(
-    """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty
-    ninety hundred thousand million billion trillion first second third fourth fifth half
-    percent""".split()
-)
+# Spelled numbers are known for each language. These English words also state an amount.
+AMOUNTS = frozenset("half percent".split())
 # Words that sound alike and mean the opposite, as "increased" and "decreased" do, differ in these.
 OPPOSITE_PREFIXES = [("in", "de"), ("in", "ex"), ("im", "ex"), ("hyper", "hypo"), ("a", "de")] + [
     ("", prefix) for prefix in ("un", "in", "im", "il", "ir", "dis", "non")
 ]
 SHORTEST_STEM = 4
+OPPOSITES = frozenset(
+    frozenset(pair.split("/"))
+    for pair in """up/down higher/lower high/low more/less better/worse before/after left/right
+    above/below over/under on/off always/never profit/loss gain/loss positive/negative strong/weak
+    stronger/weaker inside/outside first/last good/bad early/late major/minor plus/minus rise/fall
+    rose/fell buy/sell yes/no true/false with/without""".split()
+)
+# A word this common is an article, a pronoun, a preposition or the like.
+FUNCTION_ZIPF = 5.5
 # A word this rare is taken for a name, even with no capital.
 NAME_ZIPF = 2.5
 
 
-def at_stake(utterance: Utterance) -> tuple[list[str | None], list[str | None]]:
-    """For each word and each gap, which of `KINDS` an error there would change, if any."""
+def severities(utterance: Utterance) -> list[str]:
+    """What an error in each word would change, given what was heard in its place."""
     words, language = utterance.words or (), utterance.language or "en"
     spoken = text.speech([word.text for word in words])
-    kinds: list[str | None] = []
+    found = []
     for word, bare, is_name in zip(words, spoken, capitalised(utterance), strict=True):
-        others = [part for other in word.alternatives[:1] for part in other.split()]
-        if any(are_opposites(fold(bare), fold(other)) for other in others):
-            kinds.append(NEGATION)
-        else:
-            kinds.append(kind_of([bare, *others], language, is_name) if bare else None)
-    return kinds, [kind_of(text.speech(text.split(gap.heard)), language) for gap in utterance.gaps]
+        heard = [part for other in word.alternatives[:1] for part in other.split()]
+        kind = severity([bare, *heard], language, is_name) if bare else FUNCTION
+        is_opposite = any(are_opposites(fold(bare), fold(other)) for other in heard)
+        found.append(OPPOSITE if is_opposite and kind != NEGATION else kind)
+    return found
+
+
+def gap_severity(gap: Gap, language: str) -> str:
+    return severity([word for word in text.speech(text.split(gap.heard)) if word], language)
+
+
+def costly(utterance: Utterance) -> tuple[list[str | None], list[str | None]]:
+    """The severity of each word and of each gap, where it is one of `COSTLY`."""
+    of_gaps = [gap_severity(gap, utterance.language or "en") for gap in utterance.gaps]
+    of_words = [kind if kind in COSTLY else None for kind in severities(utterance)]
+    return of_words, [kind if kind in COSTLY else None for kind in of_gaps]
 
 
 def capitalised(utterance: Utterance) -> list[bool]:
@@ -56,26 +77,30 @@ def capitalised(utterance: Utterance) -> list[bool]:
     verdicts, previous = [], "."
     for word, bare in zip(words, spoken, strict=True):
         has_capital = bare[:1].isupper() and not is_i(bare, utterance.language or "en")
-        verdicts.append(is_telling and has_capital and not ends_sentence(previous))
+        is_acronym = len(bare) > 2 and bare.isupper()
+        verdicts.append(is_telling and has_capital and (is_acronym or not ends_sentence(previous)))
         previous = word if bare else previous
     return verdicts
 
 
-def kind_of(words: Sequence[str], language: str, is_name: bool = False) -> str | None:
-    """Which of `KINDS` some words hold, if any."""
+def severity(words: Sequence[str], language: str, is_name: bool = False) -> str:
+    """The most that an error among some words would change. Only the first can be a name."""
     parts = [part for word in words for part in fold(word).split("-") if part]
     negations = NEGATIONS.get(language, "").split()
     if any(part in negations or part.endswith("n't") for part in parts):
         return NEGATION
-    if any(part in NUMBER_WORDS or any(map(str.isdigit, part)) for part in parts):
+    if any(part in AMOUNTS or figures.is_number(part, language) for part in parts):
         return NUMBER
-    is_rare = any(lexicon.zipf_frequency(word, language) < NAME_ZIPF for word in words[:1] if word)
-    return NAME if is_name or is_rare else None
+    frequencies = [lexicon.zipf_frequency(word, language) for word in words if word]
+    if is_name or (words and words[0] and frequencies[0] < NAME_ZIPF):
+        return NAME
+    is_content = any(not disfluencies.is_filler(part, language) for part in parts)
+    return CONTENT if is_content and min(frequencies) < FUNCTION_ZIPF else FUNCTION
 
 
 def are_opposites(one: str, other: str) -> bool:
-    """Whether two words differ in a prefix that turns the meaning round."""
-    return any(
+    """Whether two words are known opposites, or differ in a prefix that turns the meaning round."""
+    return {one, other} in OPPOSITES or any(
         a.startswith(first) and len(stem := a.removeprefix(first)) >= SHORTEST_STEM
         and b == second + stem
         for a, b in ((one, other), (other, one))

@@ -22,6 +22,7 @@ PRESETS = {
 # The calibrators that ship, in order of preference. Each also serves its scorers alone.
 SHIPPED = {
     "parakeet-ctc": (CTC,),
+    "parakeet-tdt": (TDT,),
     "parakeet-ctc+tdt": (CTC, TDT),
     "whisper-base": (WHISPER_BASE,),
     "whisper-base+wav2vec2": (WHISPER_BASE, WAV2VEC2),
@@ -52,7 +53,10 @@ def choose(
     # Alone, a scorer is served best by the calibrator that was fitted for it alone.
     alone = [(name,) for name in (chosen.english[0], chosen.multilingual, chosen.fallback)]
     groups = dict.fromkeys([*alone, chosen.english])
-    return chosen, Calibrator.joined([each for each in map(_shipped, groups) if each])
+    own = {group: found for group in groups if (found := _shipped(group))}
+    # The largest Whisper has no calibrator of its own, and is scored like the small one.
+    largest = own[chosen.fallback,].renamed({chosen.fallback: chosen.largest or chosen.fallback})
+    return chosen, Calibrator.joined([*own.values(), largest])
 
 
 def choose_scorers(preset: str | None, scorers: Sequence[str]) -> Scorers:
@@ -82,7 +86,7 @@ def for_stored_scores(path: Path, names: Collection[str], origin: Path | str) ->
     if missing := [name for name in calibrator.scorers if name not in found]:
         raise InputError(f"{path}: was fitted for {missing[0]}, which {origin} lacks")
     calibrator = calibrator.renamed(found)
-    for name in calibrator.fusions[0].scores:
+    for name in calibrator.stages[0].scores:
         if len(ScoreName.parse(name).models) > 1 and name not in names:
             advice = "score it with all of the calibrator's scorers in one run"
             raise InputError(f"{path}: needs {name!r}, which {origin} lacks; {advice}")

@@ -15,6 +15,7 @@ from asrconf.transcript import Utterance, recording_name
 DISPERSION = 2.0
 # The standard deviation of the estimate's logarithm on speech unlike the fitting data.
 SYSTEMATIC = 0.15
+MISMATCH_WORDS, MISMATCH_WER = 5, 0.9
 
 
 @dataclass
@@ -23,7 +24,8 @@ class Tally:
 
     utterances: int = 0
     seconds: float = 0.0
-    words: int = 0  # that have a confidence
+    words: int = 0  # that were checked
+    unchecked: int = 0  # words
     flagged: int = 0
     gaps: int = 0
     changes: int = 0
@@ -50,7 +52,8 @@ class Tally:
         missing = sum(count_tokens(gap.heard, language) for gap in utterance.gaps)
         self.reference_words += missing
         for word in utterance.words or ():
-            if word.confidence is not None:
+            self.unchecked += bool(word.unchecked)
+            if word.confidence is not None and not word.unchecked:
                 self.words += 1
                 self.flagged += word.flagged
                 self.expected_wrong += 1 - word.confidence
@@ -67,6 +70,11 @@ class Tally:
         return self.expected_errors / max(self.reference_words, 1)
 
     @property
+    def is_mismatch(self) -> bool:
+        """Whether so much is wrong that the transcript is of other audio, or of little of it."""
+        return self.words >= MISMATCH_WORDS and (self.wer or 0.0) >= MISMATCH_WER
+
+    @property
     def wer_interval(self) -> tuple[float, float] | None:
         """Where the true WER should lie 19 times in 20."""
         if self.wer is None:
@@ -78,7 +86,7 @@ class Tally:
         return max(root - margin, 0) ** 2 / words, (root + margin) ** 2 / words
 
     def to_record(self) -> dict[str, Any]:
-        counts = ("utterances", "words", "flagged", "gaps", "changes")
+        counts = ("utterances", "words", "unchecked", "flagged", "gaps", "changes")
         interval = self.wer_interval
         return {key: getattr(self, key) for key in counts} | {
             "seconds": round(self.seconds, 3),
@@ -110,7 +118,7 @@ def wrong_tokens(utterance: Utterance) -> float:
     return sum(
         (1 - word.confidence) * count_tokens(word.text, language)
         for word in utterance.words or ()
-        if word.confidence is not None
+        if word.confidence is not None and not word.unchecked
     )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from asrconf.calibration import presets
 from asrconf.cli import options
 from asrconf.errors import InputError, some
 from asrconf.evaluation.labels import LabelRule
@@ -47,7 +48,7 @@ def calibrate(
     Files that the review page exported need no reference. The calibrator uses all the scorers in
     the files, unless --scorer picks some of them. No model is loaded.
     """
-    from asrconf.calibration import fit, networks  # scikit-learn is slow to import
+    from asrconf.calibration import fit, training  # scikit-learn is slow to import
 
     *scored, reference = files
     rule = LabelRule(lenient, ignore_digits)
@@ -73,9 +74,9 @@ def calibrate(
         raise InputError(f"{scored[0]}: holds no scores; make it with asrconf flag -o")
     verdicts = [v for labelled in data for row in labelled.wrong for v in row if v is not None]
     drawn = sum(each.drawn_wrong for each in data)
-    if (wrong := sum(verdicts) - drawn) < networks.FEWEST_EXAMPLES and drawn:
+    if (wrong := sum(verdicts) - drawn) < training.FEWEST_EXAMPLES and drawn:
         raise InputError(
-            f"{reference}: calibrating needs {networks.FEWEST_EXAMPLES} wrong words, "
+            f"{reference}: calibrating needs {training.FEWEST_EXAMPLES} wrong words, "
             f"and the review corrected {wrong}; review more first"
         )
     fitted_on = {
@@ -85,6 +86,6 @@ def calibrate(
         "words": len(verdicts),
         "wrong": wrong,
     }
-    fit.fit_calibrator(data, names, fitted_on).save(output)
+    fit.fit_calibrator(data, names, fitted_on, presets.shipped_for(names)).save(output)
     line = f"Fitted on {len(verdicts):,} words, {wrong:,} of them wrong: {output}"
     click.echo(line, err=output == STANDARD)

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from asrconf.calibration import presets
+from asrconf.calibration import presets, stages
 from asrconf.calibration.selection import check_share
 from asrconf.cli import file_options, options, result_options, terminal
 from asrconf.cli.result_options import Settings
@@ -69,7 +69,7 @@ def flag(paths: tuple[Path, ...], **given: Any) -> None:
 
     INPUT is a recording, a folder of recordings, a Kaldi folder or a manifest. TRANSCRIPT is text,
     subtitles or an engine's own file. Audio that has no transcript is transcribed first. By
-    default, a word is flagged if it is less than 40% likely to be right.
+    default, a figure, a name or a negation is flagged at a smaller doubt than an article is.
     """
     settings = Settings(paths, given)
     with _score(settings, given) as flagged:
@@ -143,7 +143,7 @@ def _score(settings: Settings, given: dict[str, Any], to_fix: bool = False) -> I
     names, fitted = presets.choose(given["preset"], given["scorers"], settings.calibrator)
     if delivery.needs_wer and not fitted:
         raise InputError(NEEDS_CALIBRATOR)
-    if to_fix and not (fitted and fitted.refinements):
+    if to_fix and not (fitted and fitted.has(stages.RECORDING)):
         raise InputError(f"these scorers or this calibrator {fixing.NO_CORRECTIONS}")
     job = Job(
         names,

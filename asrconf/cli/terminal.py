@@ -2,6 +2,7 @@
 
 import contextlib
 import heapq
+import itertools
 import logging
 import sys
 import textwrap
@@ -17,7 +18,8 @@ from asrconf.calibration.wer import Tally
 from asrconf.errors import SOME_FAILED
 from asrconf.io.formats import clock
 from asrconf.io.reading import count
-from asrconf.transcript import Gap, Utterance, Word, source_side
+from asrconf.text import figures
+from asrconf.transcript import CROSS_TALK, Gap, Utterance, Word, source_side
 
 MOST_OF_MEANING = 20
 
@@ -92,8 +94,13 @@ def show_transcript(utterances: Iterable[Utterance], by_id: bool) -> None:
     if tally.gaps:
         places = "one place" if tally.gaps == 1 else f"{tally.gaps:,} places"
         click.echo(f"Speech seems to be missing from the transcript in {places}.")
-    if tally.wer is not None:
-        click.echo(f"Estimated WER: {wer(tally)}.")
+    if tally.unchecked:
+        click.echo(f"Could not check {count(tally.unchecked, 'word')}, shown in (parentheses).")
+    if tally.is_mismatch:
+        click.echo("The transcript does not match the audio.")
+    elif tally.wer is not None:
+        part = f", in the {tally.words:,} words that were checked"
+        click.echo(f"Estimated WER: {wer(tally)}{part * bool(tally.unchecked)}.")
 
 
 def _show_meaning(
@@ -103,7 +110,7 @@ def _show_meaning(
     found = (doubt for each in utterances for doubt in _doubts_of_meaning(each, label))
     rows = [row for _, row in heapq.nsmallest(MOST_OF_MEANING + 1, found)]
     if rows:
-        more = " (the first of many)" * (len(rows) > MOST_OF_MEANING)
+        more = f" (the first {MOST_OF_MEANING})" * (len(rows) > MOST_OF_MEANING)
         click.secho(f"Check first, since these change the meaning{more}:", bold=True)
         show_table(rows[:MOST_OF_MEANING])
         click.echo()
@@ -116,17 +123,27 @@ def _doubts_of_meaning(
     words = utterance.words or ()
     if not utterance.gaps and not any(word.flagged for word in words):
         return
-    of_words, of_gaps = meaning.at_stake(utterance)
-    for word, kind in zip(words, of_words, strict=True):
-        if kind and word.flagged and not word.invented:
-            other = "".join(f', perhaps "{each}"' for each in word.alternatives[:1])
-            row = ["", label(utterance, word.start), kind, f'"{text.peel(word.text)[1]}"{other}']
-            yield (meaning.KINDS.index(kind), word.confidence or 0.0), row
+    of_words, of_gaps = meaning.costly(utterance)
+    parts = figures.heads([word.text for word in words], utterance.language or "en")
+
+    def doubt(index: int) -> object:
+        """What is the same for neighbours that are one doubt, such as the parts of a figure."""
+        word = words[head := parts.get(index, index)]
+        return word.flagged and not word.invented and of_words[head]
+
+    for kind, group in itertools.groupby(range(len(words)), doubt):
+        if isinstance(kind, str):
+            run = [words[index] for index in group]
+            written = text.join([word.text for word in run])[0].rstrip(",.;:?!")
+            offered = dict.fromkeys(each for word in run for each in word.alternatives[:1])
+            other = f', perhaps "{" ".join(offered)}"' * bool(offered)
+            row = ["", label(utterance, run[0].start), kind, f'"{written}"{other}']
+            yield (meaning.COSTLY.index(kind), min(w.confidence or 1.0 for w in run)), row
     for gap, kind in zip(utterance.gaps, of_gaps, strict=True):
         if kind:
             heard = textwrap.shorten(gap.heard, 60, placeholder=" ...")
             row = ["", label(utterance, gap.start), kind, f'"{heard}" seems to be left out']
-            yield (meaning.KINDS.index(kind), 1 - (gap.probability or 0.5)), row
+            yield (meaning.COSTLY.index(kind), 1 - (gap.probability or 0.5)), row
 
 
 def show_translation(utterances: Iterable[Utterance]) -> None:
@@ -145,6 +162,11 @@ def _line(utterance: Utterance) -> str:
     spaces = text.separators([word.text for word in words])
     calibrated = bool(utterance.calibrated)
     parts = [space + _marked(w, calibrated) for space, w in zip(spaces, words, strict=True)]
+    for reason, group in itertools.groupby(range(len(words)), lambda i: words[i].unchecked):
+        if reason:
+            run, why = [*group], "cross-talk" if reason == CROSS_TALK else "not in the audio"
+            parts[run[0]] = f"{spaces[run[0]]}({why}: {harmless(words[run[0]].text)}"
+            parts[run[-1]] += ")"
     marks = [(gap.before, _gap_mark(gap)) for gap in utterance.gaps]
     for change in utterance.changes:
         own = range(change.before, change.before + change.length)
@@ -159,7 +181,8 @@ def _line(utterance: Utterance) -> str:
 
 
 def _gap_mark(gap: Gap) -> str:
-    chance = "" if gap.probability is None else f" ({percent(gap.probability)} sure)"
+    # Every percentage on the screen is the chance that the transcript is right at that place.
+    chance = "" if gap.probability is None else f" {percent(1 - gap.probability)}"
     return click.style(f"[missing: {harmless(gap.heard)}{chance}]", fg="yellow", bold=True)
 
 
@@ -191,8 +214,8 @@ def _advice(tally: Tally) -> str:
         return (
             f"{counts}. The numbers are uncalibrated: they rank words, and are not probabilities."
         )
-    if tally.flagged:
-        counts += ", each with the probability that it is right"
+    if tally.flagged or tally.gaps:
+        counts += ". Each percentage is the chance that the transcript is right there"
     digits = 1 if tally.expected_wrong < 20 else 0
     return (
         f"{counts}.\nExpect about {tally.expected_wrong:,.{digits}f} wrong words in all; "

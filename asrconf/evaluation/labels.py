@@ -60,6 +60,7 @@ class Labelled:
     # Of a review's unchecked words, those that were labelled wrong by chance.
     drawn_wrong: int = 0
     by_person: bool = False  # whether a person wrote the transcripts
+    is_planted: bool = False  # whether the errors were put in on purpose
     no_reference: list[str] = field(default_factory=list)
     no_hypothesis: list[str] = field(default_factory=list)
     empty_reference: list[str] = field(default_factory=list)

@@ -102,7 +102,7 @@ class _Line:
         """Whether a correction only mends a slip of the ear, which leaves the meaning alone."""
         start, end = correction.before, correction.before + correction.length
         old, new = self.speech[start:end], text.split(correction.text)
-        if meaning.kind_of([*old, *new], self.language) in (meaning.NEGATION, meaning.NUMBER):
+        if meaning.severity([*old, *new], self.language) in (meaning.NEGATION, meaning.NUMBER):
             return False
         if any(meaning.are_opposites(fold(one), fold(other)) for one in old for other in new):
             return False
@@ -123,11 +123,12 @@ class _Line:
 
     def _may_be_name(self, word: str) -> bool:
         has_capital = word[:1].isupper() and not is_i(word, self.language)
-        return has_capital or meaning.kind_of([word], self.language) == meaning.NAME
+        return has_capital or meaning.severity([word], self.language) == meaning.NAME
 
     def _must_stay(self, index: int) -> bool:
-        is_figure = meaning.kind_of([self.speech[index]], self.language) == meaning.NUMBER
-        return is_figure or self.placeholders[index] or bool(self.words[index].invented)
+        is_figure = meaning.severity([self.speech[index]], self.language) == meaning.NUMBER
+        word = self.words[index]
+        return is_figure or self.placeholders[index] or bool(word.invented or word.unchecked)
 
 
 def _is_heard(word: Word) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from asrconf import text
-from asrconf.calibration.recordings import missing_tokens, overlap
+from asrconf.calibration.edits import missing_tokens, overlap
 from asrconf.calibration.wer import wrong_tokens
 from asrconf.errors import InputError
 from asrconf.pipeline.fix_rule import Omissions, safe_corrections

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from asrconf.calibration.calibrator import Calibrator, calibrate
-from asrconf.calibration.opinions import add_opinions
+from asrconf.calibration.other_hypotheses import add_hypotheses
 from asrconf.calibration.recordings import USUAL, Conventions, calibrate_all, refine
 from asrconf.calibration.selection import DEFAULT_RULE, FlagRule, select_flags
+from asrconf.calibration.stages import RECORDING
 from asrconf.errors import InputError
 from asrconf.io import passages
 from asrconf.io.inputs import Inputs, Source, Transcript, read_input
@@ -135,7 +136,7 @@ def _with_languages(corpus: list[Passage]) -> list[Passage]:
 
 def _shard(everything: list[Passage], shard: slice, calibrator: Calibrator | None) -> list[Passage]:
     """A shard's passages: whole recordings, if the calibrator adapts to all the words of each."""
-    if not calibrator or not calibrator.refinements:
+    if not calibrator or not calibrator.has(RECORDING):
         return everything[shard]
     keys = [recording_key(each.whole) for each in everything]
     chosen = set(list(dict.fromkeys(keys))[shard])
@@ -152,7 +153,7 @@ def _calibrate(
     codes, scorers = set(), dict[str, None]()
     mismatches = [warnings.Mismatches(other.name) for other in others]
     for passage, channels in scored:
-        wholes = [_with_opinions(versions, mismatches, calibrator) for versions in channels]
+        wholes = [_with_hypotheses(versions, mismatches, calibrator) for versions in channels]
         name = passage.whole.id if inputs.is_corpus else str(passage.whole.audio)
         # A corpus's clip must hold all of its speech, to be good data.
         if not inputs.is_corpus or passage.parts:
@@ -171,7 +172,7 @@ def _calibrate(
     warnings.warn_of_calibration(calibrator, codes)
 
 
-def _with_opinions(
+def _with_hypotheses(
     versions: Sequence[Utterance],
     mismatches: Sequence[warnings.Mismatches],
     calibrator: Calibrator | None,
@@ -180,4 +181,4 @@ def _with_opinions(
     main, *others = versions
     others = [calibrate_all([each], calibrator)[0] for each in others]
     usable = [each for each, count in zip(others, mismatches, strict=True) if count.accepts(each)]
-    return add_opinions(main, usable) if usable else main
+    return add_hypotheses(main, usable) if usable else main

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from asrconf.calibration.meaning import at_stake
+from asrconf.calibration.meaning import costly
 from asrconf.io.formats import native
 from asrconf.io.formats.subtitles import cues, refitting
 from asrconf.transcript import Utterance
@@ -52,7 +52,7 @@ def _slot(old: _Spelled | None, new: _Spelled | None, change: int | None) -> Slo
 def _describe(utterance: Utterance) -> tuple[list[_Spelled], list[Slot]]:
     """An utterance's words, and the slots of its gaps in order."""
     record, cue = native.to_record(utterance), cues.own_text(utterance)
-    word_stakes, gap_stakes = at_stake(utterance)
+    word_stakes, gap_stakes = costly(utterance)
     words = []
     for index, (word, stake) in enumerate(zip(record["words"] or (), word_stakes, strict=True)):
         if cue:

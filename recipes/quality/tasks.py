@@ -4,6 +4,7 @@ import itertools
 from dataclasses import replace
 
 import numpy as np
+from asrconf.calibration.opinions import add_opinions
 from given import call_terms
 from sets import (
     CALIBRATORS,
@@ -23,7 +24,6 @@ from sets import (
 from asrconf import text
 from asrconf.calibration.filtering import Costs
 from asrconf.calibration.glossary import Glossary
-from asrconf.calibration.opinions import add_opinions
 from asrconf.calibration.recordings import USUAL, Conventions
 from asrconf.calibration.wer import Tally
 from asrconf.evaluation.labels import Labelled

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 from helpers import flagged, words
 
-from asrconf.calibration import networks, presets
+from asrconf.calibration import presets, training
 from asrconf.calibration.calibrator import Calibrator, calibrate
-from asrconf.calibration.selection import FlagRule, select_flags
+from asrconf.calibration.filtering import Costs
+from asrconf.calibration.selection import FlagRule, is_sure, select_flags
 from asrconf.calibration.wer import Tally
 from asrconf.errors import InputError
 from asrconf.io import formats
@@ -35,12 +36,12 @@ def invent(folder, count):
     return scored, np.array(truth)
 
 
-@pytest.mark.parametrize(("count", "units"), [(200, 2), (1500, networks.UNITS * networks.NETWORKS)])
+@pytest.mark.parametrize(("count", "units"), [(200, 2), (1500, training.UNITS * training.NETWORKS)])
 def test_calibrate_recovers_true_probabilities(run, tmp_path, count, units):
     scored, truth = invent(tmp_path, count)
     assert run("calibrate", "scored.jsonl", "reference.jsonl", "-o", "c.json").status == 0
     calibrator = Calibrator.load(tmp_path / "c.json")
-    assert (calibrator.scorers, calibrator.fusions[0].hidden.shape[1]) == (["a", "b"], units)
+    assert (calibrator.scorers, calibrator.stages[0].network.hidden.shape[1]) == (["a", "b"], units)
     found = [word.confidence for word in words(calibrate(each, calibrator) for each in scored)]
     assert np.abs(found - truth).mean() < 0.04
     # One scorer's word is enough for a confidence, and with neither there is none.
@@ -59,7 +60,7 @@ def test_too_little_data(refused, tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"version": 3}, "upgrade"), ({"fusions": [{}]}, "lacks 'scores'"), ({"fusions": 1}, "not a")],
+    [({"version": 4}, "upgrade"), ({"fusions": [{}]}, "lacks 'scores'"), ({"fusions": 1}, "not a")],
 )
 def test_damaged_calibrator(tmp_path, change, cause):
     stored = json.loads((presets.FOLDER / "whisper-base.json").read_text())
@@ -77,7 +78,31 @@ def test_version_1_keeps_its_meaning(tmp_path):
     pair = [Word("zqzq", scores={"m:posterior": 1e-3 - np.exp(size)}) for size in (-1, -3)]
     features = [-1, -2, -3, -2, np.log(5), 0, 1, 1, 0, 1]
     expected = 1 / (1 + np.exp(1 - np.dot(features, np.arange(1, 11) / 10)))
-    assert Calibrator.load(tmp_path / "c.json").predict(pair, "en")[0] == pytest.approx(expected)
+    found = calibrate(Utterance("a", tuple(pair)), Calibrator.load(tmp_path / "c.json"))
+    assert found.words[0].confidence == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_costly_doubt_is_flagged_at_weaker_evidence_than_an_article():
+    line = words_of("Sales at the Leeds plant increased by 7.3% and we did not expect it")
+    doubtful = [replace(word, confidence=0.55) for word in line]
+    doubtful[5] = replace(line[5], confidence=0.85, alternatives=("decreased",))
+    doubtful[4] = replace(line[4], confidence=0.85)
+    utterance = Utterance("a", tuple(doubtful), calibrated=True)
+    expected = ["Sales", "Leeds", "increased", "7.3%", "not", "expect"]
+    assert [word.text for word in words(select_flags([utterance])) if word.flagged] == expected
+    assert flagged(select_flags([utterance], FlagRule(threshold=0.4))) == []
+    assert flagged(select_flags([replace(utterance, calibrated=False)])) == []
+
+
+def test_an_unchecked_word_is_never_flagged_or_counted_or_kept():
+    line = (Word("one", confidence=0.1, unchecked="cross-talk"), Word("two", confidence=0.99))
+    utterance = Utterance("a", line, calibrated=True)
+    for rule in (FlagRule(), FlagRule(threshold=0.5), FlagRule(budget=0.5)):
+        assert "one" not in flagged(select_flags([utterance], rule))
+    tally = Tally.of([utterance])
+    assert (tally.words, tally.unchecked, tally.wer) == (1, 1, pytest.approx(0.01))
+    assert not is_sure(utterance, 0.0)
+    assert not Costs.of([utterance]).within(0.5).any()
 
 
 def test_threshold_budget_and_expected_errors():

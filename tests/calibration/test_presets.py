@@ -8,26 +8,26 @@ import pytest
 from helpers import read_lines, write_lines
 
 from asrconf.calibration import presets
-from asrconf.calibration.calibrator import Calibrator
+from asrconf.calibration.calibrator import Calibrator, calibrate
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.models import hub
-from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName
+from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName, Utterance
 
 RELEASE = Path(__file__).parents[1] / "released/ec9f888"
 PAIR = presets.SHIPPED["whisper-base+wav2vec2"]
 
 
-def scorers_of(fusion):
-    names = (name for name in fusion.scores if name != ENGINE_CONFIDENCE)
+def scorers_of(stage):
+    names = (name for name in stage.scores if name != ENGINE_CONFIDENCE)
     return {model for name in names for model in ScoreName.parse(name).models}
 
 
 @pytest.mark.parametrize("preset", presets.PRESETS)
-def test_a_preset_has_a_fusion_for_each_route(preset):
+def test_a_preset_has_a_stage_for_each_route(preset):
     routes, calibrator = presets.choose(preset, [], None)
-    served = [scorers_of(fusion) for fusion in calibrator.fusions]
-    for language, is_generated in (("en", False), ("en", True), ("de", False), ("ja", False)):
+    served = [scorers_of(stage) for stage in calibrator.stages if stage.step == "scores"]
+    for language, is_generated in (("en", False), ("en", True), ("de", False), ("hi", False)):
         assert set(routes.scorers(language, is_generated)) in served
     assert {*routes.english, routes.multilingual, routes.fallback} < hub.PINS.keys()
 
@@ -35,7 +35,7 @@ def test_a_preset_has_a_fusion_for_each_route(preset):
 @pytest.mark.parametrize("preset", presets.PRESETS)
 def test_engine_confidence_counts_outside_english(preset):
     routes, calibrator = presets.choose(preset, [], None)
-    first = next(each for each in calibrator.fusions if scorers_of(each) == {routes.multilingual})
+    first = next(each for each in calibrator.stages if scorers_of(each) == {routes.multilingual})
     assert ENGINE_CONFIDENCE in first.scores
 
 
@@ -74,10 +74,13 @@ def test_a_copy_of_a_model_is_calibrated_like_it(tmp_path, monkeypatch, path):
             scores[str(score)] = -value if score.measure == "split" else value
         return replace(word, scores=scores)
 
+    def confidences(scorers, words):
+        found = calibrate(Utterance("a", tuple(words)), presets.choose(None, scorers, path)[1])
+        return [word.confidence for word in found.words]
+
     words = formats.read(RELEASE / "result.jsonl")[0].words
-    expected = presets.choose(None, PAIR, path)[1].predict(words, "en")
-    calibrator = presets.choose(None, ["copy", PAIR[1]], path)[1]
-    assert calibrator.predict([*map(as_copy, words)], "en") == pytest.approx(expected)
+    expected = pytest.approx(confidences(PAIR, words))
+    assert confidences(["copy", PAIR[1]], map(as_copy, words)) == expected
 
 
 @pytest.mark.parametrize(("options", "scorers"), [([], PAIR), (["--scorer", PAIR[0]], PAIR[:1])])

@@ -1,4 +1,4 @@
-"""What a version 2 calibrator adds, on a scorer that hears what it is told to."""
+"""A calibrator's later steps, on a scorer that hears what it is told to."""
 
 import json
 from dataclasses import replace
@@ -18,6 +18,11 @@ from asrconf.transcript import Gap, Utterance, Word, words_of
 SHIPPED = presets.FOLDER / "parakeet-ctc.json"
 TIDY = "So we are going to open the second plant in the spring of next year."
 SAID = "so uh we we are gonna open the sec second plant in the um spring of next year"
+
+
+def first_step_only():
+    whole = Calibrator.load(SHIPPED)
+    return replace(whole, stages=[stage for stage in whole.stages if stage.step == "scores"])
 
 
 def gaps(result):
@@ -59,12 +64,12 @@ def test_a_dropped_negation_is_a_likely_gap_and_is_shown_first(hears, run):
     assert "[gold" in rest
 
 
-def test_what_is_at_stake():
+def test_which_doubts_are_costly():
     line = words_of("Then Ann sold 15 cars, and I can buy twenty.")
     line = (*line[:7], Word("can", alternatives=("can't",)), *line[8:])
     utterance = Utterance("a", line, gaps=(Gap(0, 1, "not"), Gap(0, 1, "the")))
     kinds = [None, "name", None, "number", None, None, None, "negation", None, "number"]
-    assert meaning.at_stake(utterance) == (kinds, ["negation", None])
+    assert meaning.costly(utterance) == (kinds, ["negation", None])
 
 
 @pytest.fixture
@@ -87,10 +92,8 @@ def test_the_prior_follows_the_rest_of_the_recording_and_no_other(scored):
     assert confidence(replace(bad, audio="other.ogg")) == confidence()
 
 
-def test_a_version_1_calibrator_is_not_adapted(scored, tmp_path):
-    replace(Calibrator.load(SHIPPED), refinements=()).save(tmp_path / "old.json")
-    assert json.loads((tmp_path / "old.json").read_text())["version"] == 1
-    old = Calibrator.load(tmp_path / "old.json")
+def test_a_calibrator_with_no_later_stages_does_not_adapt(scored):
+    old = first_step_only()
     assert calibrate_all(scored, old) == [calibrate(each, old) for each in scored]
 
 
@@ -115,13 +118,22 @@ def test_shards_and_stored_scores_agree_with_a_whole_run(hears, run, sample):
     assert read_lines(Path("again.jsonl")) == nearly(whole)
 
 
-def test_a_refinement_is_saved_whole_and_a_damaged_one_refused(tmp_path):
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        ({"usual_evidence": [0.1]}, "two numbers"),
+        ({"features": ["confidence"]}, "do not fit"),
+        ({"features": ["confidence", "mood", "recording-doubt"]}, "no feature 'mood'|do not fit"),
+        ({"step": "guess"}, "'guess' has no feature"),
+    ],
+)
+def test_a_calibrator_is_saved_whole_and_a_damaged_one_refused(tmp_path, damage, cause):
     Calibrator.load(SHIPPED).save(tmp_path / "a.json")
     stored = json.loads((tmp_path / "a.json").read_text())
     assert stored == json.loads(SHIPPED.read_text())
-    stored["refinements"][0]["writers"]["anyone"]["prior"]["weights"].pop()
+    next(stage for stage in stored["stages"] if stage["step"] == "recording").update(damage)
     (tmp_path / "a.json").write_text(json.dumps(stored))
-    with pytest.raises(InputError, match="not a calibrator"):
+    with pytest.raises(InputError, match=f"not a calibrator .*({cause})"):
         Calibrator.load(tmp_path / "a.json")
 
 
@@ -148,8 +160,6 @@ def test_calibrate_fits_gaps_and_corrections_that_follow_the_labels(hears, run):
 def test_an_option_that_does_nothing_without_a_parakeet_is_warned_of(hears, run, option):
     Path("a.txt").write_text(TIDY)
     assert "did nothing" not in run("flag", "talk.ogg", "a.txt", option).err
-    plain = json.loads(SHIPPED.read_text()) | {"version": 1}
-    del plain["refinements"]
-    Path("plain.json").write_text(json.dumps(plain))
+    first_step_only().save(Path("plain.json"))
     result = run("flag", "talk.ogg", "a.txt", option, "--calibrator", "plain.json")
     assert result.status == 0 and "did nothing for talk" in result.err

@@ -1,11 +1,12 @@
-"""Second opinions: what other transcripts of the same audio say of each word."""
+"""What other transcripts of the same audio say of each word."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from asrconf import text
-from asrconf.calibration.features import log_odds
+from asrconf.calibration.stages import Features, confidence_feature
 from asrconf.scoring.alternatives import MOST_SHOWN
 from asrconf.scoring.redaction import conceal
 from asrconf.text.edits import edits
@@ -15,11 +16,14 @@ from asrconf.transcript import Utterance, Word
 # The numbers of other transcripts that have a word and that lack it, and the confidence of the
 # likeliest words that one has in its place.
 SCORES = AGREEING, DIFFERING, RIVAL = "also:agreeing", "also:differing", "also:confidence"
-FEATURES = 8
+FEATURES = (
+    *("confidence", "confidence-if-differing", "agreeing", "differing", "any-differing"),
+    *("share-differing", "rival-confidence", "no-rival"),
+)
 LONGEST_ALTERNATIVE = 3  # in words
 
 
-def add_opinions(utterance: Utterance, others: Sequence[Utterance]) -> Utterance:
+def add_hypotheses(utterance: Utterance, others: Sequence[Utterance]) -> Utterance:
     """Give the words scores and alternatives from other transcripts, which have confidences."""
     rivals: dict[int, list[Word]] = {}
     for other in others:
@@ -42,18 +46,15 @@ def differing(utterance: Utterance, other: Utterance) -> Iterator[tuple[int, Wor
         yield from ((index, rival) for index in indexes[edit.ours])
 
 
-def opinion_features(word: Word) -> list[float]:
-    """The features of a word that has a confidence and `SCORES`."""
-    agreeing, differing_, rival = (word.scores[name] for name in SCORES)
-    own = log_odds(word.confidence or 0.0)
-    return [
-        own,
-        own * bool(differing_),
-        *(math.log1p(agreeing), math.log1p(differing_), bool(differing_)),
-        differing_ / max(agreeing + differing_, 1),
-        rival,
-        bool(differing_ and not rival),
-    ]
+def hypothesis_features(words: Sequence[Word]) -> Features:
+    """The features of the words that have a confidence and `SCORES`."""
+    agreeing, differing_, rival = (
+        np.array([word.scores.get(name, np.nan) for word in words]) for name in SCORES
+    )
+    own, differs = confidence_feature(words), differing_ > 0
+    columns = [own, own * differs, np.log1p(agreeing), np.log1p(differing_), differs]
+    columns += [differing_ / np.maximum(agreeing + differing_, 1), rival, differs & (rival == 0)]
+    return dict(zip(FEATURES, columns, strict=True))
 
 
 def _spoken(utterance: Utterance) -> tuple[list[int], list[str]]:
