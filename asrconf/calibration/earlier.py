@@ -49,9 +49,5 @@ def _capped_shift(own: float, doubt: float, blatant: float, bias: float) -> Netw
 
     The stored weights give the log-odds of being wrong.
     """
-    units: list[list[float]] = [
-        [1, 0, 0, 0],
-        [-1, 0, 0, 0],
-        [1 - own, doubt, blatant, bias + MOST_TRUST],
-    ]
-    return Network.of_units(units, [1, -1, -1, MOST_TRUST])
+    excess = [1 - own, doubt, blatant, bias + MOST_TRUST]
+    return Network.of_units([[1, 0, 0, 0], [-1, 0, 0, 0], excess], [1, -1, -1, MOST_TRUST])

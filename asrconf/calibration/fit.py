@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from asrconf.calibration import evidence, examples, features, other_hypotheses, 
 from asrconf.calibration.calibrator import Calibrator, calibrate
 from asrconf.calibration.correction_features import feature_names
 from asrconf.calibration.edits import judge_edits, missing_tokens
-from asrconf.calibration.folds import Folds, fold_of
+from asrconf.calibration.folds import FOLDS, Folds, fold_of
 from asrconf.calibration.network import Network
 from asrconf.calibration.stages import ANYONE, DEFAULT_STAGES, ENGINE, PERSON, Stage
 from asrconf.calibration.training import (
@@ -50,26 +50,34 @@ def fit_calibrator(
     scorers: Sequence[str],
     fitted_on: Mapping[str, Any],
     shipped: Calibrator | None = None,
-    left_out: Collection[str] = (),
 ) -> Calibrator:
     """Fit stages for all the scorers together, and for each alone.
 
     `shipped` lends its stages for gaps and corrections where the data has too few examples.
-    The first step takes no feature that is named in `left_out`.
     """
     groups = [list(scorers), *([scorer] for scorer in scorers if len(scorers) > 1)]
     is_translation = any(each.source for labelled in data for each in labelled.utterances)
     found = []
     for side in (data, [*map(source_words, data)]) if is_translation else (data,):
         for group in groups:
-            fit = _Fit(side, group)
-            # A scorer alone serves other languages, where a plain model strays less.
-            fit.scores(group == groups[0], is_translation, left_out)
             lent = shipped.stages_for(group, ANYONE) if shipped else []
-            if lent or any(each.corrections for labelled in side for each in labelled.utterances):
+            has_edits = lent or any(u.corrections for each in side for u in each.utterances)
+            fit = _Fit(side, group, Folds(FOLDS if has_edits else 0))
+            # A scorer alone serves other languages, where a plain model strays less.
+            fit.scores(group == groups[0], is_translation)
+            if has_edits:
                 fit.later_steps([s for s in lent if s.step in (stages.GAP, stages.CORRECTION)])
             found += fit.folds.stages
     return Calibrator(list(scorers), [*found, *DEFAULT_STAGES], fitted_on)
+
+
+def fit_first_step(
+    data: Sequence[Labelled], scorers: Sequence[str], left_out: Collection[str] = ()
+) -> Calibrator:
+    """Fit only the step for the scores, without some features, to see what those are worth."""
+    fit = _Fit(data, list(scorers), Folds(0))
+    fit.scores(left_out=left_out)
+    return Calibrator(list(scorers), [*fit.folds.stages, *DEFAULT_STAGES], {})
 
 
 @dataclass
@@ -78,9 +86,11 @@ class _Fit:
 
     data: Sequence[Labelled]
     scorers: list[str]
-    folds: Folds = field(default_factory=Folds)
+    folds: Folds
 
-    def scores(self, may_be_network: bool, with_priors: bool, left_out: Collection[str]) -> None:
+    def scores(
+        self, may_be_network: bool = True, with_priors: bool = False, left_out: Collection[str] = ()
+    ) -> None:
         """Fit the first step, with and without an engine's own confidence."""
         # An external alignment leaves words out, and is not there for the next text.
         names = [ScoreName.parse(name) for name in sorted(score_names(self.data))]

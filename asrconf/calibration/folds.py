@@ -26,9 +26,9 @@ def fold_of(utterance: Utterance) -> int:
 class Folds:
     """The stages fitted so far: on all the data, and without each fold."""
 
-    def __init__(self) -> None:
+    def __init__(self, count: int) -> None:
         self.stages: list[Stage] = []
-        self.without: list[list[Stage]] = [[] for _ in range(FOLDS)]
+        self.without: list[list[Stage]] = [[] for _ in range(count)]
         self.counts = (0, 0)  # of the last stage's wrong and right examples
 
     def fit(self, stage: Stage, examples: Iterable[Examples], train: Train) -> bool:

@@ -2,7 +2,7 @@
 
 import itertools
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -31,6 +31,8 @@ NO_CORRECTIONS = "judge no corrections; the Parakeets of --preset default or bes
 log = logging.getLogger(__name__)
 
 Placed = TypeVar("Placed", Gap, Correction, Change)
+# Gives the corrections that may be made.
+Rule = Callable[[Utterance], Iterable[Correction]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class _Entry:
 
 
 def fix_all(
-    utterances: Iterable[Utterance], least: float = LEAST_PROBABILITY
+    utterances: Iterable[Utterance], least: float = LEAST_PROBABILITY, rule: Rule = safe_corrections
 ) -> Iterator[Utterance]:
     """Make the corrections of at least this probability. It goes through the utterances twice."""
     styles: dict[str, Style] = {}
@@ -51,7 +53,7 @@ def fix_all(
         omissions.setdefault(recording_key(each), Omissions()).add(each)
     # A file that an earlier release scored may still spell out what a placeholder hides.
     for each in map(conceal, utterances):
-        chosen = [] if omissions[recording_key(each)].is_condensed else choose(each, least)
+        chosen = [] if omissions[recording_key(each)].is_condensed else choose(each, least, rule)
         yield _apply(each, chosen, styles[recording_key(each)]) if chosen else each
 
 
@@ -75,10 +77,10 @@ def undo(utterance: Utterance) -> Utterance:
     return replace(_rebuilt(utterance, entries), changes=(), expected_errors=None)
 
 
-def choose(utterance: Utterance, least: float) -> list[Correction]:
+def choose(utterance: Utterance, least: float, rule: Rule = safe_corrections) -> list[Correction]:
     """The likeliest safe corrections that do not contradict one another, in the words' order."""
     chosen: list[Correction] = []
-    likely = [each for each in safe_corrections(utterance) if (each.probability or 0.0) >= least]
+    likely = [each for each in rule(utterance) if (each.probability or 0.0) >= least]
     for each in sorted(likely, key=lambda each: -(each.probability or 0.0)):
         if not any(_conflict(each, other) for other in chosen):
             chosen.append(each)

@@ -15,7 +15,7 @@ from asrconf.transcript import Utterance
 PAGE_SUFFIXES = (".html", ".htm")
 FORMATS = (*formats.WRITERS, "html", "kaldi")
 # These exist to hold or to show flags. In all other formats, a flag is a mark in the user's text.
-ALWAYS_FLAGGED = ("native", "html", "whisper", "csv", "tsv", "audacity")
+ALWAYS_FLAGGED = ("native", "html", "whisper", "csv", "tsv", "csv-words", "tsv-words", "audacity")
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +58,7 @@ def write_all(
     errors = []
     # Standard output comes last, since a closed pipe ends the program.
     for path, format in sorted(formats_of(outputs, to), key=lambda pair: pair[0] == STANDARD):
+        format = format if mark else formats.own_table(format, utterances)
         shown = utterances if mark or format in ALWAYS_FLAGGED else _Mapped(_unmarked, utterances)
         try:
             write(path, shown, allow_commands, format)

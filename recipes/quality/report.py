@@ -4,95 +4,77 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+import costly
 import tasks
-from reporting import joined, planted, right_alternatives
-from sets import CALIBRATORS, CALL, ENGLISH, LANGUAGES, WHISPER_BASE, Run, Set, by_clip
+from ablation import ablation
+from sets import ENGLISH, LANGUAGES, Run, Set, by_clip
+from tables import judged, section, share
 
-from asrconf.calibration.wer import Tally
-from asrconf.evaluation.metrics import difference, estimate
-from asrconf.evaluation.report import COLUMNS, OURS, cell, rank, tally
-from asrconf.io import formats
+from asrconf.evaluation.metrics import estimate
+from asrconf.evaluation.report import COLUMNS, OURS, cell, rank
 from asrconf.io.files import write_whole
-from asrconf.research.matrix.tables import markdown_table
 from asrconf.transcript import ENGINE_CONFIDENCE
 
 HEAD = """# Quality of the presets
 
 `recipes/quality/run.sh` wrote this page. [Evaluation](../../docs/evaluation.md#the-quality-recipe)
-describes the data, the labels and the metrics. Rows are from plain text unless they say otherwise.
-Brackets hold 95% intervals.
+describes the data, the labels and the metrics. Rows are of test splits, from plain text, with
+`default` and no option, unless they say otherwise. Words with digits are judged. "turbo" is
+whisper-large-v3-turbo. Brackets hold 95% intervals.
 """
 METRICS = ["found_at_10", "ap", "auroc", "nce", "ece"]
 
 
-def quality(run: Run, data: Set, presets: dict[str, str]) -> str:
-    """One set's table. `presets` maps each row's name to the preset whose calibrator it takes."""
-    labelled = run.flagged(data, "best")
-    has_own = len(rank(labelled, ENGINE_CONFIDENCE).wrong) > 0
-    shared = [ENGINE_CONFIDENCE] * has_own
-    rows = [["Confidence", *(COLUMNS[m] for m in METRICS), *["AP over the engine's"] * has_own]]
-    for engine in (False, True)[: 1 + has_own]:
-        for name, preset in presets.items():
-            result = by_clip(run.flagged(data, preset, engine))
-            ours = rank(result, OURS, shared)
-            figures, own = estimate(ours), rank(result, ENGINE_CONFIDENCE, [OURS])
-            gain = [cell("ap", difference(ours, own).get("ap"))] if has_own else []
-            name += ", with the engine's" * engine
-            rows.append([name, *(cell(m, figures.get(m)) for m in METRICS), *gain])
-    if has_own:
-        baseline = estimate(own)
-        rows.insert(1, ["the engine's own", *(cell(m, baseline.get(m)) for m in METRICS), ""])
-    return (
-        f"### {data.title}\n\nWER {labelled.wer:.1%}; "
-        f"{ours.wrong.sum():,.0f} of {len(ours.wrong):,} "
-        f"words are wrong; 10% of the words can hold {figures['ceiling_at_10'].value:.0%} of them."
-        f"\n\n{markdown_table(rows)}"
-    )
+def ranking_rows(run: Run, data: Set, with_engine: bool) -> Iterator[list[str]]:
+    """A row for each preset, and for the engine's own confidence if the set has it."""
+    ways = [(f"`{preset}`", preset, False, OURS) for preset in run.presets(data)]
+    if len(rank(run.flagged(data), ENGINE_CONFIDENCE).wrong):
+        ways += [("`default`, with the engine's", "default", True, OURS)] * with_engine
+        ways.append(("the engine's own", "default", False, ENGINE_CONFIDENCE))
+    title = f"{data.title}, WER {run.flagged(data).wer:.1%}"
+    for name, preset, engine, score in ways:
+        figures = estimate(rank(by_clip(run.flagged(data, preset, engine)), score))
+        yield [title, name, *(cell(metric, figures.get(metric)) for metric in METRICS)]
+        title = ""
+
+
+def ranking(run: Run, title: str, lead: str, sets: list[Set]) -> str:
+    rows = [["Transcripts", "Confidence", *(COLUMNS[metric] for metric in METRICS)]]
+    rows += [row for data in sets for row in ranking_rows(run, data, sets is ENGLISH)]
+    return section(title, lead, rows)
 
 
 def flags(run: Run) -> str:
-    rows = [["Transcripts", "Preset", "flagged", "of those, wrong", "wrong / expected"]]
-    for data in ENGLISH:
-        for preset in CALIBRATORS:
-            result = run.flagged(data, preset)
-            counts, expected = tally(result), (1 - rank(result).confidence).sum()
-            flagged, wrong = counts["flagged"], counts["flagged_wrong"]
-            shares = f"{flagged / counts['words']:.1%}", f"{wrong / flagged:.0%}"
-            rows.append([data.title, f"`{preset}`", *shares, f"{counts['wrong']} / {expected:.0f}"])
-    return f"## Flags at the default threshold\n\n{markdown_table(rows)}"
-
-
-def alternatives(run: Run) -> str:
-    reference = run.out / f"{WHISPER_BASE.corpus}-test" / "reference.jsonl"
-    sentence = right_alternatives(run.flagged(WHISPER_BASE, "best"), reference)
-    return f"## Alternatives\n\n{WHISPER_BASE.title}, with `best`. {sentence}\n"
-
-
-def long_recording(run: Run) -> str:
-    labelled = run.flagged(CALL, "default")
-    whole = run.flag(formats.read(run.out / "joined/call.scored.jsonl"), "default")
-    clips, recording = rank(labelled), rank(joined(whole, labelled))
-    figures = estimate(clips)["ap"], estimate(recording)["ap"], difference(recording, clips)["ap"]
-    rows = [["AP clip by clip", "AP as one recording", "change"], [cell("ap", f) for f in figures]]
-    counts = Tally.of(whole)
-    lead = (
-        "The earnings call's test clips joined without pauses, untimed, with `default`. As one "
-        f"recording, {counts.flagged / counts.words:.1%} of turbo's words are flagged, and its WER "
-        f"of {labelled.wer:.1%} is estimated at {counts.wer:.1%}."
-    )
-    return f"## A long recording\n\n{lead}\n\n{markdown_table(rows)}"
+    rows = [["Transcripts", "flagged", "errors found", "precision", "wrong / expected"]]
+    for data in (*ENGLISH, *LANGUAGES):
+        words = [(word, wrong) for _, _, word, wrong in judged(run.flagged(data))]
+        expected = sum(1 - word.confidence for word, _ in words)
+        rows.append(
+            [
+                data.title,
+                f"{sum(word.flagged for word, _ in words) / len(words):.1%}",
+                share(word.flagged for word, wrong in words if wrong),
+                share(wrong for word, wrong in words if word.flagged),
+                f"{sum(wrong for _, wrong in words)} / {expected:.0f}",
+            ]
+        )
+    lead = "A wrong word that is marked as unchecked counts as not found."
+    return section("The default flags", lead, rows)
 
 
 def sections(run: Run) -> Iterator[str]:
-    yield from (HEAD, "## English\n")
-    for data in ENGLISH:
-        yield quality(run, data, {f"`{preset}`": preset for preset in CALIBRATORS})
-    yield "## Other languages\n\nTDT scores these alone, in every preset.\n"
-    for data in LANGUAGES:
-        yield quality(run, data, {"TDT": "best"})
-    yield flags(run)
-    yield from (section(run) for section in tasks.SECTIONS)
-    yield from (alternatives(run), long_recording(run), planted(run.out, "Parakeet"))
+    yield from (HEAD, flags(run))
+    yield from (each(run) for each in (costly.planted, costly.figures, costly.references))
+    lead = "Parakeet TDT, which `best` adds, was probably trained on the meetings."
+    yield ranking(run, "Ranking and calibration", lead, ENGLISH)
+    lead = (
+        "TDT scores these alone, and may have been trained on the clips. Each language is judged "
+        "by a calibrator that was fitted on four others. The transcripts are whisper-small's in "
+        "German, Spanish and Russian, and whisper-base's in the rest."
+    )
+    yield ranking(run, "Other languages", lead, LANGUAGES)
+    yield from (each(run) for each in (costly.other_scripts, costly.scenes, *tasks.SECTIONS))
+    yield ablation(run)
 
 
 if __name__ == "__main__":

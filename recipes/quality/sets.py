@@ -1,10 +1,11 @@
-"""The scored test sets of a run, labelled and calibrated."""
+"""The scored sets of a run, labelled and calibrated."""
 
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from asrconf.calibration import presets
 from asrconf.calibration.calibrator import Calibrator
 from asrconf.calibration.recordings import USUAL, Conventions, calibrate_all
 from asrconf.calibration.selection import select_flags
@@ -13,28 +14,41 @@ from asrconf.io import formats
 from asrconf.transcript import ENGINE_CONFIDENCE, Utterance
 
 CALIBRATORS = {"default": "parakeet-ctc", "best": "parakeet-ctc+tdt"}
+TDT = "parakeet-tdt"
+LANGUAGE_NAMES = {
+    "de": "German",
+    "es": "Spanish",
+    "ru": "Russian",
+    "fr": "French",
+    "it": "Italian",
+    "nl": "Dutch",
+    "pl": "Polish",
+    "pt": "Portuguese",
+}
 
 
 @dataclass(frozen=True)
 class Set:
     corpus: str
     generators: str  # a pattern of their names
-    title: str
+    title: str = ""
 
 
 WHISPER_BASE = Set("librispeech-other", "whisper-base", "whisper-base on LibriSpeech other")
-PEOPLE = Set("librispeech-other", "people-*", "People on LibriSpeech other")
-TURBO = Set("commonvoice13", "turbo", "whisper-large-v3-turbo on Common Voice 13")
-CALL = Set("earnings22", "turbo", "whisper-large-v3-turbo on an earnings call")
-NON_NATIVE = Set("speechocean762", "whisper-small", "whisper-small on speechocean762")
-ENGLISH = [WHISPER_BASE, PEOPLE, TURBO, CALL, NON_NATIVE]
-LANGUAGES = [
-    Set(code, "whisper-small", f"whisper-small on {name}")
-    for code, name in {"de": "German", "es": "Spanish", "ru": "Russian"}.items()
-]
-ENGINES = [
-    Set("en", name.lower(), f"{name} on Common Voice v1")
-    for name in ("Azure", "Google", "DeepSpeech", "whisper-base")
+PEOPLE = Set("librispeech-other", "people-?", "People on LibriSpeech other")
+TURBO = Set("commonvoice13", "turbo", "turbo on Common Voice 13")
+CALL = Set("earnings22", "turbo", "turbo on an earnings call")
+NON_NATIVE = Set("speechocean762", "whisper-*", "whisper-small on speechocean762")
+INTERVIEWS = Set("interviews", "whisper-base", "whisper-base on whole interviews")
+TURBO_INTERVIEWS = Set("interviews", "turbo", "turbo on whole interviews")
+MEETINGS = Set("ami", "turbo", "turbo on AMI meetings")
+ENGLISH = [INTERVIEWS, TURBO_INTERVIEWS, MEETINGS, WHISPER_BASE, PEOPLE, TURBO, CALL, NON_NATIVE]
+LANGUAGES = [Set(code, "whisper-*", name) for code, name in LANGUAGE_NAMES.items()]
+REFERENCES = [
+    Set("librispeech-other", "reference", "LibriSpeech other"),
+    Set("commonvoice13", "reference", "Common Voice 13"),
+    Set("interviews", "reference", "Interviews"),
+    Set("earnings22", "reference", "The call"),
 ]
 
 
@@ -45,42 +59,66 @@ class Run:
 
     def label(self, corpus: str, utterances: list[Utterance]) -> Labelled:
         references = formats.read(self.out / f"{corpus}-{self.split}" / "reference.jsonl")
-        rule = LabelRule(lenient=True, ignore_digits=corpus == "earnings22")
-        return label(utterances, references, rule)
+        return label(utterances, references, LabelRule(lenient=True))
 
     @functools.cache  # noqa: B019
-    def files(self, data: Set) -> list[Labelled]:
+    def files(self, data: Set, preset: str = "default") -> list[Labelled]:
         """Each of a set's scored files, with its labels."""
         folder = self.out / f"{data.corpus}-{self.split}"
-        paths = sorted(folder.glob(f"{data.generators}.scored.jsonl"))
+        paths = sorted(folder.glob(f"{data.generators}.{preset}.jsonl"))
         return [self.label(data.corpus, formats.read(path)) for path in paths]
+
+    @functools.cache  # noqa: B019
+    def calibrator(self, corpus: str, preset: str = "default") -> Calibrator:
+        """What a set is calibrated with. TDT's has never seen the language that it judges."""
+        folder = self.out / "calibrators"
+        if corpus in LANGUAGE_NAMES:
+            return Calibrator.load(folder / f"{TDT}.without-{corpus}.json")
+        own = [Calibrator.load(folder / f"{CALIBRATORS[preset]}.json")]
+        if corpus == "languages":
+            own.append(self.calibrator("de"))
+        return Calibrator.joined([*own, presets.choose(preset, (), None)[1]])
 
     def flag(
         self,
         utterances: Iterable[Utterance],
-        preset: str,
+        calibrator: Calibrator,
         engine: bool = False,
         conventions: Conventions = USUAL,
     ) -> list[Utterance]:
         """Calibrate and flag stored scores, with or without the engine's own confidence."""
-        fitted = Calibrator.load(self.out / "calibrators" / f"{CALIBRATORS[preset]}.json")
         given = list(utterances)
-        calibrated = calibrate_all(given if engine else map(text_only, given), fitted, conventions)
+        calibrated = calibrate_all(
+            given if engine else map(text_only, given), calibrator, conventions
+        )
         return [*select_flags(map(with_scores, calibrated, given))]
 
     @functools.cache  # noqa: B019
     def flagged_files(
-        self, data: Set, preset: str, engine: bool = False, conventions: Conventions = USUAL
+        self,
+        data: Set,
+        preset: str = "default",
+        engine: bool = False,
+        conventions: Conventions = USUAL,
     ) -> list[Labelled]:
+        fitted = self.calibrator(data.corpus, preset)
         return [
-            replace(each, utterances=self.flag(each.utterances, preset, engine, conventions))
-            for each in self.files(data)
+            replace(each, utterances=self.flag(each.utterances, fitted, engine, conventions))
+            for each in self.files(data, preset)
         ]
 
     def flagged(
-        self, data: Set, preset: str, engine: bool = False, conventions: Conventions = USUAL
+        self,
+        data: Set,
+        preset: str = "default",
+        engine: bool = False,
+        conventions: Conventions = USUAL,
     ) -> Labelled:
         return together(self.flagged_files(data, preset, engine, conventions))
+
+    def presets(self, data: Set) -> list[str]:
+        """The presets with which a set was scored."""
+        return [preset for preset in CALIBRATORS if self.files(data, preset)]
 
 
 def text_only(utterance: Utterance) -> Utterance:

@@ -1,18 +1,17 @@
 """The report's sections on what users do with the flags: correcting, estimating and filtering."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from asrconf.calibration.opinions import add_opinions
 from given import call_terms
 from sets import (
-    CALIBRATORS,
     CALL,
-    ENGINES,
     ENGLISH,
     LANGUAGES,
     PEOPLE,
+    REFERENCES,
     TURBO,
     WHISPER_BASE,
     Run,
@@ -20,83 +19,52 @@ from sets import (
     by_clip,
     together,
 )
+from tables import section
 
 from asrconf import text
 from asrconf.calibration.filtering import Costs
 from asrconf.calibration.glossary import Glossary
-from asrconf.calibration.recordings import USUAL, Conventions
+from asrconf.calibration.other_hypotheses import add_hypotheses
+from asrconf.calibration.recordings import Conventions
 from asrconf.calibration.wer import Tally
 from asrconf.evaluation.labels import Labelled
 from asrconf.evaluation.metrics import difference
 from asrconf.evaluation.report import cell, rank
 from asrconf.evaluation.verdicts import count_gaps, is_right_correction
 from asrconf.pipeline import fixing
+from asrconf.pipeline.fix_rule import safe_corrections
 from asrconf.pipeline.plot import plot_hours
-from asrconf.research.matrix.tables import markdown_table
+from asrconf.transcript import Correction, Utterance
 
 BY_PERSON = Conventions(by_person=True)
-REFERENCES = [
-    Set("librispeech-other", "reference", "LibriSpeech other"),
-    Set("commonvoice13", "reference", "Common Voice 13"),
-    Set("earnings22", "reference", "The call"),
-    Set("earnings22", "cleaned", "The call, less its fillers and repeats"),
-]
 DROPPED = [
     replace(data, generators="dropped", title=f"{data.title}, less a word a clip")
-    for data in REFERENCES[:3]
+    for data in REFERENCES
+    if data.corpus != "interviews"
 ]
-SEEN = "Parakeet was probably trained on the Common Voice v1 clips, which flatters those rows."
 
 
-def section(title: str, lead: str, rows: list[list[str]]) -> str:
-    return f"## {title}\n\n{lead}\n\n{markdown_table(rows)}"
-
-
-def presets(data: Set) -> list[str]:
-    return ["default"] if data in ENGINES else ["best"] if data in LANGUAGES else [*CALIBRATORS]
-
-
-def references(run: Run) -> str:
-    def shares(labelled: Labelled) -> str:
-        confidence = rank(labelled).confidence
-        return f"{(confidence < 0.4).mean():.1%} / {1 - confidence.mean():.1%}"
-
-    ways = ["clip by clip", "as one recording"]
-    rows = [["References", "Preset", *ways, *(f"`--by-person`, {way}" for way in ways)]]
-    for data, preset in itertools.product(REFERENCES, CALIBRATORS):
-        (labelled,), cells = run.files(data), []
-        as_one = [replace(each, audio="one") for each in labelled.utterances]
-        for conventions, given in itertools.product(
-            (USUAL, BY_PERSON), (labelled.utterances, as_one)
-        ):
-            cells.append(
-                shares(replace(labelled, utterances=run.flag(given, preset, False, conventions)))
-            )
-        rows.append([data.title, f"`{preset}`", *cells])
-    lead = (
-        "The shares of words that are flagged / expected to be wrong. As one recording, the clips "
-        "keep their scores and share one prior."
-    )
-    return section("Correct references", lead, rows)
+def estimated(labelled: Labelled) -> Tally:
+    return Tally.of(labelled.utterances)
 
 
 def gaps(run: Run) -> str:
     rows = [["Transcripts", "Preset", "dropped words", "found", "gaps", "of those, real"]]
-    for data in filter(run.files, (WHISPER_BASE, PEOPLE, TURBO, *ENGINES, CALL, *DROPPED)):
-        for preset in presets(data):
+    for data in (WHISPER_BASE, PEOPLE, TURBO, CALL, *DROPPED):
+        for preset in run.presets(data):
             counts = count_gaps(run.flagged(data, preset))
             found = [f"{counts.dropped:,}", f"{counts.recall:.0%}"]
             real = [f"{counts.reported:,}", f"{counts.precision or 0:.0%}"]
             rows.append([data.title, f"`{preset}`", *found, *real])
     lead = "The call's include repeats and false starts, which only `--verbatim` reports."
-    return section("Dropped words", f"{lead} {SEEN}", rows)
+    return section("Dropped words", lead, rows)
 
 
 def glossary(run: Run) -> str:
     terms = call_terms(run.out)
     rows = [["Transcripts", "Glossary", "right terms", "wrong terms", "terms not written", "AP"]]
     sets = [
-        replace(REFERENCES[2], title="The reference"),
+        replace(REFERENCES[-1], title="The reference"),
         replace(CALL, title="turbo"),
         Set("earnings22", "swapped", "The reference, with a term swapped into each clip"),
     ]
@@ -132,9 +100,9 @@ def also(run: Run) -> str:
     def with_others(main: Labelled, others: list[Labelled]) -> Labelled:
         known = [{each.id: each for each in other.utterances} for other in others]
         given = [
-            add_opinions(u, [k[u.id] for k in known if k[u.id].words]) for u in main.utterances
+            add_hypotheses(u, [k[u.id] for k in known if k[u.id].words]) for u in main.utterances
         ]
-        return replace(main, utterances=run.flag(given, "default"))
+        return replace(main, utterances=run.flag(given, run.calibrator("")))
 
     def row(title: str, others: str, alone: Labelled, helped: Labelled) -> list[str]:
         one, other = rank(by_clip(alone)), rank(by_clip(helped))
@@ -146,18 +114,12 @@ def also(run: Run) -> str:
     rows = [
         ["Transcripts", "Others", "AP alone", "gain", "NCE alone", "gain", "right word offered"]
     ]
-    engines = [run.flagged(data, "default") for data in ENGINES[:3]]
-    for data, main in zip(ENGINES, engines, strict=False):
-        others = [each for each in engines if each is not main]
-        rows.append(row(data.title, "the other two", main, with_others(main, others)))
     people = run.flagged_files(PEOPLE, "default")
     for count, title in ((1, "the next person"), (3, "the next three")):
         helped = [with_others(p, (people * 2)[n + 1 :][:count]) for n, p in enumerate(people)]
         rows.append(row(PEOPLE.title, title, together(people), together(helped)))
-    call, other = (run.flagged(replace(CALL, generators=g), "default") for g in ("turbo", "tdt"))
-    rows.append(row(CALL.title, "Parakeet TDT", call, with_others(call, [other])))
     lead = "`--also`, with `default`. The last column counts substituted words."
-    return section("Other transcripts", f"{lead} {SEEN}", rows)
+    return section("Other transcripts", lead, rows)
 
 
 def right_offers(labelled: Labelled) -> float:
@@ -173,45 +135,58 @@ def right_offers(labelled: Labelled) -> float:
 
 
 def corrections(run: Run, least: float = fixing.LEAST_PROBABILITY) -> str:
-    rows = [["Transcripts", "Preset", "WER", "after `fix`", "corrections", "right", "expected"]]
-    correct = [replace(data, title=f"References: {data.title}") for data in REFERENCES[:3]]
-    for data in (*ENGLISH, *ENGINES, *LANGUAGES, *correct):
-        for preset in presets(data):
-            files = run.flagged_files(data, preset)
-            if not files:
-                continue
-            before = together(files)
-            fixed = ([*fixing.fix_all(each.utterances, least)] for each in files)
-            after = together(run.label(data.corpus, utterances) for utterances in fixed)
-            made = [
-                (is_right_correction(*place, correction), correction.probability)
-                for each, place in zip(before.utterances, before.alignments, strict=True)
-                for correction in fixing.choose(each, least)
-            ]
-            shares = [f"{share:.0%}" for share in np.mean(made, 0)] if made else ["", ""]
-            rates = f"{before.wer:.2%}", f"{after.wer:.2%}"
-            name = "TDT" if data in LANGUAGES else f"`{preset}`"
-            rows.append([data.title, name, *rates, f"{len(made):,}", *shares])
-    lead = "`expected` is the corrections' mean probability of being right."
-    return section("Corrections", f"{lead} {SEEN}", rows)
+    head = ["WER", "after `fix`", "errors removed", "with no rule", "corrections", "right"]
+    rows = [["Transcripts", *head]]
+    for data in filter(run.files, (*ENGLISH, *LANGUAGES)):
+        before = run.flagged(data)
+        after, careless = (fixed(run, data, least, rule) for rule in (safe_corrections, proposed))
+        made = [
+            is_right_correction(*place, correction)
+            for each, place in zip(before.utterances, before.alignments, strict=True)
+            for correction in fixing.choose(each, least)
+        ]
+        removed = [f"{1 - each.wer / before.wer:.0%}" for each in (after, careless)]
+        right = f"{np.mean(made):.0%}" if made else ""
+        rates = f"{before.wer:.2%}", f"{after.wer:.2%}"
+        rows.append([data.title, *rates, *removed, f"{len(made):,}", right])
+    lead = (
+        "`fix` with `default`. The column with no rule makes every correction that is likely "
+        "enough, so the step from it is what the caution costs."
+    )
+    return section("Corrections", lead, rows)
+
+
+def proposed(utterance: Utterance) -> Sequence[Correction]:
+    return utterance.corrections
+
+
+def fixed(run: Run, data: Set, least: float, rule: fixing.Rule) -> Labelled:
+    files = ([*fixing.fix_all(each.utterances, least, rule)] for each in run.flagged_files(data))
+    return together(run.label(data.corpus, utterances) for utterances in files)
+
+
+def damage(run: Run) -> str:
+    rows = [["References", "words", "changed by `fix`", "share"]]
+    for data in REFERENCES:
+        after = fixed(run, data, fixing.LEAST_PROBABILITY, safe_corrections)
+        changed = after.counts.total() - after.counts["equal"]
+        rows.append([data.title, f"{after.reference_words:,}", str(changed), f"{after.wer:.2%}"])
+    lead = "The references of the interviews and of the call have real errors, which it may mend."
+    return section("`fix` on right transcripts", lead, rows)
 
 
 def estimates(run: Run) -> str:
-    def estimate(data: Set, preset: str, engine: bool = False) -> str:
-        if preset not in presets(data) or not run.files(data):
+    def estimate(data: Set, preset: str) -> str:
+        if preset not in run.presets(data):
             return ""
-        tally = Tally.of(run.flagged(data, preset, engine).utterances)
+        tally = estimated(run.flagged(data, preset))
         return "{:.1%} ({:.1%} to {:.1%})".format(tally.wer, *tally.wer_interval)
 
-    rows = [
-        ["Transcripts", "WER", "`default`", "`best`", "`default`, with the engine's confidence"]
-    ]
-    for data in filter(run.files, (*ENGLISH, *ENGINES, *LANGUAGES)):
-        cells = [estimate(data, preset) for preset in CALIBRATORS]
-        has_own = data is not PEOPLE and data not in ENGINES[:3]
-        cells.append(estimate(data, "default", engine=True) if has_own else "")
+    rows = [["Transcripts", "WER", "`default`", "`best`"]]
+    for data in (*ENGLISH, *LANGUAGES):
+        cells = [estimate(data, preset) for preset in ("default", "best")]
         rows.append([data.title, f"{together(run.files(data)).wer:.1%}", *cells])
-    return section("A WER with no reference", f"`compare` ranks by these estimates. {SEEN}", rows)
+    return section("A WER with no reference", "`compare` ranks by these estimates.", rows)
 
 
 def filtering(run: Run) -> str:
@@ -239,4 +214,4 @@ def filtering(run: Run) -> str:
     return f"{section('Filtering to a WER', lead, rows)}\n{picture}\n"
 
 
-SECTIONS = [references, gaps, glossary, also, corrections, estimates, filtering]
+SECTIONS = [gaps, glossary, also, corrections, damage, estimates, filtering]

@@ -1,0 +1,79 @@
+"""Fits the calibrators that ship: calibrate.py OUT [NAME...]. They go to OUT/calibrators."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sets import CALIBRATORS, LANGUAGE_NAMES, TDT, Run, Set
+
+from asrconf.calibration import presets
+from asrconf.calibration.calibrator import Calibrator
+from asrconf.calibration.fit import fit_calibrator
+from asrconf.evaluation.labels import Labelled
+
+CORPORA = [
+    *("librispeech-other", "earnings22", "commonvoice13", "speechocean762", "interviews"),
+    *("synthetic", "quiet", "channels", "cross-talk"),
+]
+# How often each generator's transcripts count. A strong engine's are most like what users bring.
+WEIGHTS = {
+    "reference": 1,
+    "cleaned": 1,
+    "dropped": 1,
+    "planted": 1,
+    "people-?": 1,
+    "whisper-base": 1,
+    "turbo": 3,
+}
+BY_PERSON = ("reference", "cleaned", "dropped", "people-?")
+NOTE = (
+    "Dev splits of LibriSpeech other, Earnings-22, Common Voice 13, speechocean762 and medical "
+    "interviews, with planted errors, mixed scenes and synthetic speech"
+)
+# Each of TDT's test calibrators is fitted on the other half of the languages.
+HALVES = (("de", "it", "pl", "pt"), ("es", "fr", "nl", "ru"))
+
+
+def dev_data(out: Path, preset: str) -> list[Labelled]:
+    data = []
+    for corpus in CORPORA:
+        for generator, weight in WEIGHTS.items():
+            # speechocean762's references are the prompts, which nobody wrote down by ear.
+            by_person = generator in BY_PERSON and corpus != "speechocean762"
+            for each in Run(out, "dev").files(Set(corpus, generator), preset):
+                own = replace(each, by_person=by_person, is_planted=generator == "planted")
+                data += [own] * weight
+    return data
+
+
+def fit(data: Sequence[Labelled], name: str, note: str = NOTE) -> Calibrator:
+    verdicts = [v for labelled in data for row in labelled.wrong for v in row if v is not None]
+    languages = sorted({each.language or "en" for labelled in data for each in labelled.utterances})
+    fitted_on = {"note": note, "languages": languages, "words": len(verdicts)}
+    return fit_calibrator(data, presets.SHIPPED[name], fitted_on | {"wrong": sum(verdicts)})
+
+
+def fit_tdt(out: Path, languages: Sequence[str]) -> Calibrator:
+    """TDT's calibrator, from some languages' clips."""
+    data = [
+        replace(each, by_person=generator == "reference")
+        for code in languages
+        for generator in ("reference", "whisper-*")
+        for each in Run(out).files(Set(code, generator))
+    ]
+    return fit(data, TDT, "Common Voice 6.1 clips, with their references and Whisper's transcripts")
+
+
+if __name__ == "__main__":
+    out, names = Path(sys.argv[1]), sys.argv[2:] or [*CALIBRATORS.values(), TDT]
+    (folder := out / "calibrators").mkdir(exist_ok=True)
+    for preset, name in CALIBRATORS.items():
+        if name in names:
+            fit(dev_data(out, preset), name).save(folder / f"{name}.json")
+    if TDT in names:
+        fit_tdt(out, [*LANGUAGE_NAMES]).save(folder / f"{TDT}.json")
+        for held_out, others in (HALVES, HALVES[::-1]):
+            calibrator = fit_tdt(out, others)
+            for code in held_out:
+                calibrator.save(folder / f"{TDT}.without-{code}.json")
