@@ -34,6 +34,21 @@ def test_a_term_that_was_not_said_gains_nothing(hears, heard, written):
     assert listed.confidence == judge(hears, heard, written).confidence
 
 
+@pytest.mark.parametrize("heard", ["opex", "op ex"])
+def test_a_right_word_that_sounds_like_a_term_looks_no_worse(hears, heard):
+    listed = judge(hears, heard, "OPEX", glossary=["APAC", "EBITDA"])
+    assert listed.confidence == judge(hears, heard, "OPEX").confidence
+
+
+@pytest.mark.parametrize(
+    ("heard", "written", "term"), [("apac?", "APEX", "APAC"), ("ebitda?", "EBDA", "EBITDA")]
+)
+def test_a_near_miss_of_a_term_is_caught(hears, heard, written, term):
+    word = judge(hears, heard, written, glossary=["APAC", "EBITDA"])
+    assert (word.flagged, word.alternatives[0]) == (True, term)
+    assert word.confidence < judge(hears, heard, written).confidence
+
+
 def test_a_term_is_offered_among_ten_thousand(hears):
     others = map("".join, itertools.product("bdgpv", "aeiou", *[string.ascii_lowercase] * 2))
     terms = ["Oliver Steil", *itertools.islice(others, 10_000)]
@@ -44,7 +59,7 @@ def test_a_term_is_offered_among_ten_thousand(hears):
 
 def test_fix_spares_a_term_and_spells_one_as_listed(hears):
     hears.sentence = "we met shivon at teamviewer in the spring of last year"
-    line = "We met Shyvonne at dream you are in the spring of last year."
+    line = "We met Shyvonne at team fewer in the spring of last year."
     result = asrconf.flag("talk.ogg", line, glossary=["Shyvonne", "TeamViewer"])
     fixed = asrconf.fix(result, min_probability=0)[0].text
     assert "Shyvonne at" in fixed
