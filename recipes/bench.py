@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import wave
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from asrconf.io.audio import RATE, Recording
@@ -34,7 +34,7 @@ def machine() -> str:
     return f"{os.cpu_count()} cores of {named[1] if named else platform.machine()}{vnni}"
 
 
-def join_audio(utterances: Sequence[Utterance], path: Path, most: float = 1e9) -> list[float]:
+def join_audio(utterances: Iterable[Utterance], path: Path, most: float = 1e9) -> list[float]:
     """Write clips end to end until `most` seconds are reached. Returns their edges."""
     edges = [0.0]
     with wave.open(str(path), "wb") as file:

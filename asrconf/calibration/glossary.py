@@ -138,7 +138,7 @@ class Glossary:
         for each in utterance.corrections:
             if each.length == 1 and each.before in open_ - listed:
                 heard = _letters(text.split(each.text))
-                found.append((*self._nearest(heard), [each.before], False))
+                found.append((*self._nearest(heard), [each.before], each.before in names))
         offers: dict[int, tuple[str, bool]] = {}
         taken: set[int] = set()
         for likeness, term, run, is_name in sorted(found, key=lambda f: (-f[0], -len(f[2]))):
@@ -214,6 +214,8 @@ def _favours_term(utterance: Utterance, run: Sequence[int], term: str) -> bool:
     if not touching:
         # The scorers wrote these very words, so only a spelling that no ear can tell is in doubt.
         return is_respelling and Levenshtein.normalized_similarity(ours, theirs) >= HEARD
+    if Levenshtein.normalized_similarity(sound_key(ours), sound_key(theirs)) < HEARD:
+        return False
     as_term = Correction(0, 0, term, run[0], run[-1] + 1 - run[0])
     for each in touching:
         both = [min(run[0], each.before), max(run[-1], each.before + each.length - 1)]

@@ -13,6 +13,7 @@ from bench import ASRCONF, timed
 from asrconf.io.files import write_whole
 
 TRIAL_SECONDS = {"clips": 30, "long": 120}
+TURBO_SECONDS = 120
 
 if __name__ == "__main__":
     source, runs = Path(sys.argv[1]), int(sys.argv[2])
@@ -20,9 +21,9 @@ if __name__ == "__main__":
     def named(side: str) -> Path:
         return source.with_suffix(f".{side}.jsonl")
 
-    def peer(pipeline: str, *trial: int) -> dict[str, float]:
-        script, model = Path(__file__).with_name("peer.py"), source.with_name("peer")
-        return timed(sys.executable, script, model, pipeline, source, named("peer"), *trial)
+    def peer(pipeline: str, *trial: int, name: str = "peer") -> dict[str, float]:
+        script, model = Path(__file__).with_name("peer.py"), source.with_name(name)
+        return timed(sys.executable, script, model, pipeline, source, named(name), *trial)
 
     def flag(side: str, given: Path, *options: str) -> dict[str, float]:
         return timed(*ASRCONF, "flag", given, "--device", "cpu", *options, "-o", named(side))
@@ -37,4 +38,6 @@ if __name__ == "__main__":
     if source.stem == "clips":
         times["best"].append(flag("best", named("peer"), "--preset", "best"))
     report = {"pipeline": pipeline, "trials": trials, "times": times}
+    if source.stem == "long":
+        report["turbo"] = peer("batched", TURBO_SECONDS, name="turbo") | {"audio": TURBO_SECONDS}
     write_whole(Path(sys.argv[4]), [json.dumps(report, indent=1)])

@@ -36,6 +36,11 @@ def workload(out: Path, name: str, title: str, seconds: float, reference: Path) 
         speeds = f"{wall:.1f}{spread}", f"{seconds / wall:.1f}", f"{peer / wall:.2f}"
         memory = f"{median(runs, 'gigabytes'):.2f} GB"
         rows.append([SIDES[side], str(len(runs)), *speeds, memory, f"{ap:.3f}"])
+    if turbo := measured.get("turbo"):
+        rate = turbo["audio"] / turbo["seconds"]
+        speeds = f"{turbo['seconds']:.1f}", f"{rate:.1f}", f"{rate * peer / seconds:.2f}"
+        side = f"faster-whisper with large-v3-turbo, on the first {turbo['audio']} s"
+        rows.append([side, "1", *speeds, f"{turbo['gigabytes']:.2f} GB", ""])
     trials = " and ".join(f"{time:.1f} s {kind}" for kind, time in measured["trials"].items())
     return (
         f"## {title}\n\n{seconds / 60:.1f} minutes. The peer ran its {measured['pipeline']} "
@@ -48,6 +53,7 @@ def details(out: Path) -> str:
     whole = json.loads((out / "clips.times.json").read_text())["times"]["default"]
     growth = [median(whole, key) / facts["tenth"][key] for key in ("seconds", "gigabytes")]
     million = "{seconds:.0f} s and {gigabytes:.1f} GB".format(**facts["million"])
+    hours = json.loads((out / "hours.json").read_text())
     seconds, operations, rate, kept = facts["stages"].values()
     reached = operations / seconds["encoder"] / rate
     rows = [["Stage", "share of the time"]]
@@ -57,6 +63,7 @@ def details(out: Path) -> str:
 
 - `asrconf demo`, a 9 s clip, takes {facts["demo"]:.1f} s from start to end.
 - Ten times the clips take {growth[0]:.1f} times the time and {growth[1]:.2f} times the memory.
+- The talks, joined and repeated for {hours["hours"]:.1f} hours, take {hours["gigabytes"]:.2f} GB at most.
 - `evaluate` takes {million} for a million scored words.
 
 ## Time by stage
@@ -76,14 +83,14 @@ if __name__ == "__main__":
 `recipes/speed/run.sh` wrote this page, on {machine()}. Times are
 medians of whole processes, start-up included. The peer is faster-whisper with whisper-base, int8,
 greedy, with word times. It transcribes, whereas asrconf checks the transcript that the peer wrote.
-AP is on those words, by the peer's own probability or by ours. Parakeet was probably trained on
-these clips, so it is a check and no measure of quality.
+AP is on those words, by the peer's own probability or by ours. It is a check and no measure of
+quality, since Parakeet was probably trained on the clips, and the calibrator may have seen the talk.
 """
     title, seconds = f"{len(clips)} Common Voice test clips", sum(each.end for each in clips)
     parts = [
         workload(out, "clips", title, seconds, out / "test.jsonl"),
         workload(
-            out, "long", "One recording", Recording(out / "long.wav").seconds, out / "long.txt"
+            out, "long", "One whole talk", Recording(out / "long.wav").seconds, out / "long.txt"
         ),
     ]
     write_whole(out / "RESULTS.md", ["\n".join([head, *parts, details(out)])])

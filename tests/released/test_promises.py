@@ -55,17 +55,26 @@ def test_a_calibrator_opens_whole_and_judges_stored_scores(run, folder):
         Calibrator.load(Path("new.json")).scorers
         == json.loads((folder / "calibrator.json").read_text())["scorers"]
     )
+    threshold = ("--threshold", "0.4")
     for name in ("calibrator", "new"):
-        run("convert", "result.jsonl", f"{name}.jsonl", "--calibrator", f"{name}.json")
+        run("convert", "result.jsonl", f"{name}.jsonl", "--calibrator", f"{name}.json", *threshold)
     assert flagged(asrconf.read("calibrator.jsonl")) == MISTAKES
     assert read_lines(Path("new.jsonl")) == read_lines(Path("calibrator.jsonl"))
 
 
-@pytest.mark.parametrize("release", ["ec9f888"])
-def test_a_calibrator_gives_the_confidences_that_it_gave(run, folder):
+@pytest.mark.parametrize(
+    ("release", "name"), [("ec9f888", "result.jsonl"), ("edc1cbc", "calibrated.jsonl")]
+)
+def test_a_calibrator_gives_the_numbers_that_it_gave(run, folder, name):
+    def numbers(path):
+        return [
+            [[word["confidence"] for word in record["words"]], record.get("expected_errors")]
+            + [each.get("probability") for each in record.get("corrections", ())]
+            for record in read_lines(Path(path))
+        ]
+
     run("convert", "result.jsonl", "new.jsonl", "--calibrator", "calibrator.json")
-    new, old = (stored_words(Path(name)) for name in ("new.jsonl", "result.jsonl"))
-    assert [word["confidence"] for word in new] == nearly([word["confidence"] for word in old])
+    assert numbers("new.jsonl") == nearly(numbers(name))
 
 
 @pytest.mark.parametrize("release", ["ec9f888"])
