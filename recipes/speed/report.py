@@ -53,7 +53,8 @@ def details(out: Path) -> str:
     whole = json.loads((out / "clips.times.json").read_text())["times"]["default"]
     growth = [median(whole, key) / facts["tenth"][key] for key in ("seconds", "gigabytes")]
     million = "{seconds:.0f} s and {gigabytes:.1f} GB".format(**facts["million"])
-    hours = json.loads((out / "hours.json").read_text())
+    cost = json.loads((out / "hours.json").read_text())
+    hours = "{hours:.1f} hours, take {gigabytes:.2f} GB at most".format(**cost)
     seconds, operations, rate, kept = facts["stages"].values()
     reached = operations / seconds["encoder"] / rate
     rows = [["Stage", "share of the time"]]
@@ -63,7 +64,7 @@ def details(out: Path) -> str:
 
 - `asrconf demo`, a 9 s clip, takes {facts["demo"]:.1f} s from start to end.
 - Ten times the clips take {growth[0]:.1f} times the time and {growth[1]:.2f} times the memory.
-- The talks, joined and repeated for {hours["hours"]:.1f} hours, take {hours["gigabytes"]:.2f} GB at most.
+- The talks, joined and repeated for {hours}.
 - `evaluate` takes {million} for a million scored words.
 
 ## Time by stage
@@ -84,7 +85,7 @@ if __name__ == "__main__":
 medians of whole processes, start-up included. The peer is faster-whisper with whisper-base, int8,
 greedy, with word times. It transcribes, whereas asrconf checks the transcript that the peer wrote.
 AP is on those words, by the peer's own probability or by ours. It is a check and no measure of
-quality, since Parakeet was probably trained on the clips, and the calibrator may have seen the talk.
+quality: Parakeet was probably trained on the clips, and the calibrator may have seen the talk.
 """
     title, seconds = f"{len(clips)} Common Voice test clips", sum(each.end for each in clips)
     parts = [
