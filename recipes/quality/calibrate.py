@@ -1,5 +1,6 @@
 """Fits the calibrators that ship: calibrate.py OUT [NAME...]. They go to OUT/calibrators."""
 
+import functools
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -35,6 +36,7 @@ NOTE = (
 HALVES = (("de", "it", "pl", "pt"), ("es", "fr", "nl", "ru"))
 
 
+@functools.cache
 def dev_data(out: Path, preset: str) -> list[Labelled]:
     data = []
     for corpus in CORPORA:
@@ -55,14 +57,14 @@ def fit(data: Sequence[Labelled], name: str, note: str = NOTE) -> Calibrator:
 
 
 def fit_tdt(out: Path, languages: Sequence[str]) -> Calibrator:
-    """TDT's calibrator, from some languages' clips."""
+    """TDT's calibrator, from the English data and some languages' clips."""
     data = [
         replace(each, by_person=generator == "reference")
         for code in languages
         for generator in ("reference", "whisper-*")
         for each in Run(out).files(Set(code, generator))
     ]
-    return fit(data, TDT, "Common Voice 6.1 clips, with their references and Whisper's transcripts")
+    return fit([*dev_data(out, "best"), *data], TDT, f"{NOTE}; Common Voice 6.1 in other languages")
 
 
 if __name__ == "__main__":
