@@ -21,7 +21,7 @@ class _Spelled:
     """A word's record, with its spelling and the space before it in its cue, if it has one."""
 
     record: dict[str, Any]
-    stake: str | None
+    severity: str | None
     space: str | None
 
 
@@ -42,7 +42,7 @@ def _slot(old: _Spelled | None, new: _Spelled | None, change: int | None) -> Slo
         "word": new and new.record,
         "was": old.record if old and change is not None else None,
         "change": change,
-        "stake": (new and new.stake) or (old and old.stake),
+        "severity": (new and new.severity) or (old and old.severity),
         # Lines break as they did before `fix`, so that reverting a change restores them too.
         "space": old and old.space,
     }
@@ -52,16 +52,18 @@ def _slot(old: _Spelled | None, new: _Spelled | None, change: int | None) -> Slo
 def _describe(utterance: Utterance) -> tuple[list[_Spelled], list[Slot]]:
     """An utterance's words, and the slots of its gaps in order."""
     record, cue = native.to_record(utterance), cues.own_text(utterance)
-    word_stakes, gap_stakes = costly(utterance)
+    word_severities, gap_severities = costly(utterance)
     words = []
-    for index, (word, stake) in enumerate(zip(record["words"] or (), word_stakes, strict=True)):
+    for index, (word, severity) in enumerate(
+        zip(record["words"] or (), word_severities, strict=True)
+    ):
         if cue:
             word["text"] = cue.words[index]
             if cue.spellings[index] != cue.words[index]:
                 word["spelling"] = cue.spellings[index]
-        words.append(_Spelled(word, stake, cue.around[index] if cue and index else None))
-    pairs = zip(record["gaps"], gap_stakes, strict=True)
-    gaps = [{"gap": gap, "stake": stake} for gap, stake in pairs]
+        words.append(_Spelled(word, severity, cue.around[index] if cue and index else None))
+    pairs = zip(record["gaps"], gap_severities, strict=True)
+    gaps = [{"gap": gap, "severity": severity} for gap, severity in pairs]
     return words, sorted(gaps, key=lambda slot: slot["gap"]["before"])
 
 

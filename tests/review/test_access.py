@@ -57,6 +57,43 @@ def test_keys_act_on_the_word_being_heard_once_the_click_is_long_past(show, talk
     assert deleted not in tab.exported("Text").splitlines()[2]
 
 
+def test_renaming_and_the_field_take_the_word_being_heard_too(show, talk):
+    tab = show([replace(each, speaker=name) for each, name in zip(talk, "AAB", strict=True)])
+
+    def play_the_last_cue():
+        tab.press("Home", "p")
+        tab.page.wait_for_function(f"{AUDIO}.currentTime < 2 && !{AUDIO}.paused")
+        tab.page.evaluate(f"{AUDIO}.currentTime = 5")
+        expect(tab.page.locator("#facts")).to_contain_text("· B")
+
+    tab.press("-", "-")
+    play_the_last_cue()
+    tab.press("s")
+    assert tab.page.input_value("#speaker-name") == "B"
+    tab.press("Escape")
+    play_the_last_cue()
+    tab.page.click("#typed")
+    assert tab.page.evaluate(f"{AUDIO}.paused")
+    assert tab.selection in talk[2].text.split()
+
+
+def test_words_that_could_not_be_checked_are_no_errors(show, talk):
+    covered = replace(talk[1].words[0], unchecked="cross-talk")
+    tab = show([replace(talk[1], words=(covered,)), talk[2]])
+    assert tab.page.locator("#queue .label").all_text_contents() == ["15"]
+    tab.word("Thanks.").click()
+    assert "could not be checked: people talk at once" in tab.text("#facts")
+    assert not tab.page.locator(".unchecked.doubt").count()
+
+
+def test_a_phone_shows_every_alternative_whole(machine, tmp_path):
+    others = ("hydrochlorothiazide", "hydroxychloroquine", "hydrocortisone cream")
+    lines = scored(tmp_path / "talk.txt", "Take hydro daily.", {"hydro": (0.2, *others)})
+    page = machine(viewport={"width": 375, "height": 667})(lines).page
+    for name in others:
+        expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
+
+
 def test_a_long_transcript_is_all_there_and_the_strip_finds_its_way(show):
     def line(number):
         words = tuple(Word(f"w{number}x{i}", confidence=0.2, flagged=i == 3) for i in range(10))

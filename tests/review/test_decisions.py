@@ -72,3 +72,26 @@ def test_a_gap_that_was_left_out_stays_out_of_the_next_line_too(tmp_path):
     second = replace(second, gaps=(same, other), corrections=(Correction(3.1, 5, "so", 0, 0),))
     _, upheld = uphold([first, second])
     assert (upheld.gaps, upheld.corrections) == ((other,), ())
+
+
+def test_a_page_of_an_export_says_how_to_get_its_sound_back(export, run):
+    Path("downloads").mkdir()
+    Path("done.jsonl").rename("downloads/done.jsonl")
+    Path("talk.ogg").rename("elsewhere.ogg")
+    assert "--audio" in run("convert", "downloads/done.jsonl", "a.html").err
+    run("convert", "downloads/done.jsonl", "b.html", "--audio", "elsewhere.ogg")
+    assert 'class="track-0"' in Path("b.html").read_text()
+
+
+def test_a_calibrator_that_learned_from_exports_serves_fix(hears, run):
+    Path("a.txt").write_text(WRITTEN)
+    run("flag", "talk.ogg", "a.txt", "-o", "a.jsonl")
+    mends = {"leather": "weather", "bold": "cold", "warning.": "morning."}
+    steps = [[old, "type", new] for old, new in mends.items()]
+    lines = exports_after(asrconf.read("a.jsonl"), *steps)["jsonl"]
+    names = [f"done{number}.jsonl" for number in range(10)]
+    for name in names:
+        Path(name).write_text(lines)
+    assert run("calibrate", *names, "-o", "mine.json").status == 0
+    assert run("fix", "a.jsonl", "--calibrator", "mine.json", "-o", "b.txt").status == 0
+    assert "The weather will turn cold" in Path("b.txt").read_text()

@@ -38,7 +38,7 @@ Later.
 
 def test_subtitles_by_keyboard_alone(show, talk, run, tmp_path):
     tab = show(talk)
-    assert tab.page.locator("#queue .stake").all_text_contents() == ["number", "name"]
+    assert tab.page.locator("#queue .severity").all_text_contents() == ["number", "name"]
     assert tab.text("#status") == "0 of 5 checked · about 4.8 errors left"
     assert "<" not in tab.text("#transcript") + tab.text("#card") + tab.text("#queue")
     assert tab.word("whether,").evaluate("word => getComputedStyle(word).fontStyle") == "italic"
@@ -176,6 +176,10 @@ def test_what_is_selected_is_what_changes(show, tmp_path):
     assert tab.page.input_value("#query") == "is"
     tab.press("Escape")
     assert tab.exported("Text") == "The <i>whether,</i> said Jon, is.\nAsk John for 15 inches.\n"
+
+    tab.page.locator(".words .gap").click()
+    tab.press("Enter")
+    assert tab.text("#queue [aria-selected=true] small") == "left out"
 
 
 def test_subtitles_are_finished_with_speakers_times_and_a_video(show, tmp_path):

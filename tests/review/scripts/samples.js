@@ -31,12 +31,18 @@ export function timed(text, start = 0) {
 
 /**
  * Each line is a string, a list of strings and slots, or an object with such `slots` and any of a
- * `recording`, a `cue` and fields of its record.
+ * `recording`, a `cue`, `proposals` and fields of its record.
  */
 export function transcriptOf(...lines) {
   const slotsOf = (part) => (typeof part === "string" ? part.split(" ").map((w) => word(w)) : part);
   const contents = lines.map((line, index) => {
-    const { slots, recording = "talk", cue, ...fields } = line.slots ? line : { slots: line };
+    const {
+      slots,
+      recording = "talk",
+      cue,
+      proposals = [],
+      ...fields
+    } = line.slots ? line : { slots: line };
     const extras = cue && { cue: { format: "srt", text: "old", name: String(index + 1), ...cue } };
     const usual = { id: `talk-${index}`, start: index, end: index + 1, calibrated: true, extras };
     return {
@@ -45,7 +51,7 @@ export function transcriptOf(...lines) {
       source: `id-of-${recording}`,
       track: null,
       slots: [slots].flat().flatMap(slotsOf),
-      proposals: [],
+      proposals,
       omissions: [],
       changes: [0.9],
       margins: cue ? ["", ""] : null,

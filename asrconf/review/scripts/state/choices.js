@@ -7,6 +7,8 @@ import { join } from "../text/words.js";
 
 const MOST_CHOICES = 3;
 const LONGEST_RUN = 16;
+// A proposed correction is offered from this probability on.
+const LEAST_PROBABILITY = 0.2;
 // How many slots on either side show whether a passage is written all in capitals, or with none.
 const STYLE_SLOTS = 12;
 
@@ -19,7 +21,9 @@ export function choicesFor(transcript, run) {
   const { gap, word } = run[0];
   if (word?.invented || run.length > LONGEST_RUN) return [];
   const choices =
-    gap && run.length === 1 ? [styled(transcript, run[0], gap.heard)] : swaps(transcript, run);
+    gap && run.length === 1
+      ? [styled(transcript, run[0], gap.heard)]
+      : [proposed(transcript, run), ...swaps(transcript, run)];
   const current = transcript.textOfRun(run);
   return [...new Set(choices)].filter((text) => text && text !== current).slice(0, MOST_CHOICES);
 }
@@ -49,6 +53,36 @@ function takesCapital(transcript, slot) {
   // A number, an acronym and "I" look the same anywhere in a sentence.
   const showsCase = /^\p{Ll}|^\p{Lu}(?:\p{Ll}|$)/u.test(core) && core !== "I";
   return showsCase ? hasCapital(core) : transcript.startsSentence(slot);
+}
+
+/**
+ * A run of several words with the likeliest corrections that were proposed within it. Those were
+ * judged as wholes, so they can be right where no word's own alternative is: "fatigued" for "but
+ * didn't you do".
+ * @param {Transcript} transcript
+ * @param {Slot[]} run
+ */
+function proposed(transcript, run) {
+  const { line } = run[0];
+  // A glossary's terms have capitals, and they come first.
+  const hasTerm = run.some((slot) => hasCapital(slot.word?.alternatives[0] ?? ""));
+  if (run.length < 2 || hasTerm || !line.proposals.length) return "";
+  const words = line.slots.filter((slot) => slot.word);
+  const texts = new Map(run.map((slot) => [slot, transcript.textOf(slot)]));
+  const open = new Set(run.filter((slot) => !transcript.isChecked(slot)));
+  const likely = line.proposals.filter((each) => each.probability >= LEAST_PROBABILITY);
+  for (const { before, length, text } of likely.sort((a, b) => b.probability - a.probability)) {
+    const own = words.slice(before, before + length);
+    if (!own.length || !own.every((slot) => open.has(slot))) continue;
+    const { lead, trail } = sentenceParts(transcript.textOfRun(own));
+    if (!text && (lead || trail)) continue;
+    for (const slot of own) {
+      open.delete(slot);
+      texts.set(slot, "");
+    }
+    texts.set(own[0], text && lead + styled(transcript, own[0], text) + trail);
+  }
+  return join([...texts.values()]);
 }
 
 /**

@@ -51,10 +51,10 @@
 
 /**
  * A correction that `asrconf fix` may make, to `length` words from the one of index `before` on.
- * @typedef {{ before: number, length: number }} Proposal
+ * @typedef {{ before: number, length: number, text: string, probability: number }} Proposal
  */
 
-/** @typedef {"negation" | "opposite" | "number" | "name"} Stake */
+/** @typedef {"negation" | "opposite" | "number" | "name"} Severity */
 
 /**
  * A place for text: a word, a gap, a word that `asrconf fix` took out, or an empty utterance.
@@ -63,7 +63,7 @@
  * @property {Gap} [gap]
  * @property {Word} [was] the word that stood here before `asrconf fix`
  * @property {number} [change] which of its line's changes it is part of
- * @property {Stake | null} [stake] how an error here would change the meaning
+ * @property {Severity | null} [severity] how an error here would change the meaning
  * @property {string} [space] what stands before it in its cue
  * @property {boolean} [goesOnFigure] whether it and the slot before are words of one figure
  * @property {number} [firstScored] in an export, the index of the first scored word that it stands for

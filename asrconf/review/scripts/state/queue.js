@@ -1,12 +1,12 @@
 // The doubts to settle, their order, and the errors that are expected to remain.
 
-/** @import { Stake } from "./content.js" */
+/** @import { Severity } from "./content.js" */
 /** @import { Slot, Transcript } from "./transcript.js" */
 
 import { lastOf } from "./slots.js";
 
-/** @type {Stake[]} In the order of showing. */
-const STAKES = ["negation", "opposite", "number", "name"];
+/** @type {Severity[]} In the order of showing. */
+const SEVERITIES = ["negation", "opposite", "number", "name"];
 // A gap with no probability queues among the words that are this likely to be right.
 const GAP_CONFIDENCE = 0.1;
 // Neighbouring doubts are settled together, up to about what one can keep in the ear.
@@ -16,7 +16,7 @@ const LONGEST_RUN = 6;
  * A run of doubtful words, a gap, or a change by `asrconf fix`.
  * @typedef {object} Doubt
  * @property {Slot[]} run
- * @property {Stake | undefined} stake
+ * @property {Severity | undefined} severity
  * @property {number} confidence
  *
  * @typedef {"meaning" | "time"} Order
@@ -61,7 +61,11 @@ export class Queue {
       if (run) run.push(slot);
       else runs.push([slot]);
     }
-    this.doubts = runs.map((run) => ({ run, stake: stakeOf(run), confidence: confidenceOf(run) }));
+    this.doubts = runs.map((run) => ({
+      run,
+      severity: severityOf(run),
+      confidence: confidenceOf(run),
+    }));
     if (order === "meaning") this.doubts.sort(byMeaning);
     this.#doubtOf = new Array(this.transcript.slots.length);
     for (const doubt of this.doubts) {
@@ -127,11 +131,12 @@ export class Queue {
    * lower one takes out those that do not change the meaning.
    * @param {Slot} slot
    */
-  #isDoubtful({ word, gap, change, stake }) {
+  #isDoubtful({ word, gap, change, severity }) {
     if (gap || change !== undefined) return true;
-    if (!word || this.threshold === null) return Boolean(word?.flagged);
-    if (word.flagged && (stake || this.threshold >= this.#thresholdOfFlags)) return true;
-    return !word.unchecked && (word.confidence ?? 1) < this.threshold;
+    if (!word || word.unchecked) return false;
+    if (this.threshold === null) return word.flagged;
+    if (word.flagged && (severity || this.threshold >= this.#thresholdOfFlags)) return true;
+    return (word.confidence ?? 1) < this.threshold;
   }
 }
 
@@ -148,8 +153,8 @@ export function confidenceOf(run) {
 }
 
 /** @param {Slot[]} run */
-export function stakeOf(run) {
-  return STAKES.find((stake) => run.some((slot) => slot.stake === stake));
+export function severityOf(run) {
+  return SEVERITIES.find((severity) => run.some((slot) => slot.severity === severity));
 }
 
 /**
@@ -187,12 +192,23 @@ function continues(transcript, run, slot) {
   const last = lastOf(run);
   if (last.line !== slot.line || last.change !== slot.change) return false;
   if (slot.change !== undefined) return true;
-  if (!last.word || !slot.word || last.id + 1 !== slot.id) return false;
+  if (last.id + 1 !== slot.id) return false;
   if (slot.goesOnFigure) return true;
   // What is decided must not be put to the question again along with its neighbour.
   if (transcript.isChecked(last) !== transcript.isChecked(slot)) return false;
+  if (!last.word || !slot.word) return isSameSpeech(last, slot) || isSameSpeech(slot, last);
   const { invented } = slot.word;
   return last.word.invented === invented && (Boolean(invented) || run.length < LONGEST_RUN);
+}
+
+/**
+ * Whether a word's first alternative holds what was heard in a gap. Then they are one doubt, since
+ * mending each would write that speech twice.
+ * @param {Slot} one
+ * @param {Slot} other
+ */
+function isSameSpeech({ gap }, { word }) {
+  return Boolean(gap && word && ` ${word.alternatives[0]} `.includes(` ${gap.heard} `));
 }
 
 /**
@@ -201,6 +217,6 @@ function continues(transcript, run, slot) {
  */
 function byMeaning(one, other) {
   /** @param {Doubt} doubt */
-  const rank = ({ stake }) => (stake ? STAKES.indexOf(stake) : STAKES.length);
+  const rank = ({ severity }) => (severity ? SEVERITIES.indexOf(severity) : SEVERITIES.length);
   return rank(one) - rank(other) || one.confidence - other.confidence;
 }

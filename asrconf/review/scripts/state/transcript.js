@@ -196,7 +196,7 @@ export class Transcript {
     const spans = span && timesOf(span, timed);
     const styles = stylesOf(content.slots.map((slot) => slot.word?.text ?? ""));
     content.slots.forEach(
-      ({ word, gap, was, change, stake, space, firstScored, goesOnFigure }, index) => {
+      ({ word, gap, was, change, severity, space, firstScored, goesOnFigure }, index) => {
         const [id, original] = [this.slots.length, untagged(word?.text ?? "")];
         // Slots that all have the same fields are several times faster to go through.
         const slot = {
@@ -210,7 +210,7 @@ export class Transcript {
           gap,
           was,
           change,
-          stake,
+          severity,
           space,
           firstScored,
           goesOnFigure,

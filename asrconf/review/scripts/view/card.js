@@ -5,7 +5,15 @@
 import { firstText } from "../state/slots.js";
 import { directionOf, join, parts } from "../text/words.js";
 import { element, find } from "./dom.js";
-import { contextOf, corrections, count, spaced, stakeLabel, timeOf, verdictOn } from "./phrases.js";
+import {
+  contextOf,
+  corrections,
+  count,
+  severityLabel,
+  spaced,
+  timeOf,
+  verdictOn,
+} from "./phrases.js";
 
 const CONTEXT_WORDS = 8;
 
@@ -25,7 +33,7 @@ export class Card {
   draw(announces) {
     const { editor, field } = this;
     const facts = this.#facts();
-    find("#facts", HTMLElement).replaceChildren(...stakeLabel(editor.run), " ", ...facts);
+    find("#facts", HTMLElement).replaceChildren(...severityLabel(editor.run), " ", ...facts);
     const direction = this.#drawPassage();
     if (editor.draft === null && field.value !== editor.text) field.value = editor.text;
     field.dir = direction;

@@ -2,7 +2,7 @@
 
 /** @import { Slot, Transcript } from "../state/transcript.js" */
 
-import { confidenceOf, stakeOf } from "../state/queue.js";
+import { confidenceOf, severityOf } from "../state/queue.js";
 import { firstText } from "../state/slots.js";
 import { shortClock } from "../text/timing.js";
 import { join, keyOf, separator, split } from "../text/words.js";
@@ -89,9 +89,9 @@ export function verdictOn(transcript, run) {
  * The label of a run whose error would change the meaning, in a list that is otherwise empty.
  * @param {Slot[]} run
  */
-export function stakeLabel(run) {
-  const stake = stakeOf(run);
-  return stake ? [element("span", { class: "stake" }, stake)] : [];
+export function severityLabel(run) {
+  const severity = severityOf(run);
+  return severity ? [element("span", { class: "severity" }, severity)] : [];
 }
 
 /**

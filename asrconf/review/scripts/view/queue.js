@@ -5,7 +5,7 @@
 
 import { directionOf } from "../text/words.js";
 import { element, find, remPixels, targetOf } from "./dom.js";
-import { corrections, stakeLabel, timeOf, verdictOn } from "./phrases.js";
+import { corrections, severityLabel, timeOf, verdictOn } from "./phrases.js";
 
 const ROW_REMS = 2; // as in page.css
 const SPARE_ROWS = 4;
@@ -111,7 +111,7 @@ export class QueueView {
       tick,
       element("span", { class: "time" }, timeOf(run[0])),
       element("span", { class: "label" }, words),
-      ...stakeLabel(run),
+      ...severityLabel(run),
       element(
         "small",
         {},
