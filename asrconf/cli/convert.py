@@ -36,12 +36,15 @@ def convert(source: Path, output: Path, audio: Path | None, undo: bool, **given:
     .json             as Whisper's         .ctm .stm .trn   for sclite
     .html             the review page      .csv .tsv        one row for each word
     .txt              plain text           .labels.txt      for Audacity
-    .docx             flags highlighted    .TextGrid        for Praat
+    .docx .xlsx       Word, Excel          .TextGrid        for Praat
     .manifest.json    for NeMo             no suffix        a Kaldi folder
     .ass .ttml .sbv   more subtitles       .lrc             lyrics
 
+    If IN is subtitles, text, a table or a Word file, or was made from one, an OUT of that format
+    is a copy of it with only the corrections changed.
+
     --to lhotse and --to huggingface write those manifests to a .jsonl file. --to csv-listing and
-    --to tsv-listing write one row for each utterance.
+    --to tsv-listing write one row for each utterance, and --to csv-words one for each word.
 
     Flags stay as they are, unless --threshold or --budget sets them anew. With --calibrator,
     --glossary, --verbatim or --by-person, the scores in a native file are judged again. No model
@@ -68,5 +71,6 @@ def convert(source: Path, output: Path, audio: Path | None, undo: bool, **given:
     if delivery.needs_wer:
         warn_of_flattery(utterances, source.name)
     delivery.write(utterances)
-    log.info("%s", reading.summary())
+    if summary := reading.summary():
+        log.info("%s", summary)
     settings.exit_if_above(utterances)

@@ -11,6 +11,7 @@ from asrconf.io.recordings import AUDIO_SUFFIXES
 TRANSCRIPT_SUFFIXES = (
     *(".txt", ".srt", ".vtt", ".json", ".ctm", ".stm", ".trn", ".tsv", ".csv", ".docx", ".lab"),
     *(".textgrid", ".eaf", ".cha", ".ass", ".ssa", ".ttml", ".dfxp", ".sbv", ".lrc"),
+    *(".itt", ".json3", ".srv3", ".scc", ".rtf", ".xlsx"),
 )
 # What may stand between a recording's name and the suffix: a language, as in `talk.en-US.srt`,
 # the suffix of the audio that was transcribed, or LibriTTS's kinds of text.
@@ -61,7 +62,7 @@ def listings_above(folder: Path) -> list[Path]:
 
 
 def may_hold_words(path: Path) -> bool:
-    is_known = path.suffix.lower() in (*TRANSCRIPT_SUFFIXES, ".parquet", ".doc", ".rtf", ".odt")
+    is_known = path.suffix.lower() in (*TRANSCRIPT_SUFFIXES, ".parquet", ".doc", ".odt")
     return (is_known or is_listing(path)) and not _NO_TRANSCRIPT.match(path.name)
 
 

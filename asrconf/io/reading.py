@@ -1,5 +1,6 @@
 """Reading a run's files as the user asked, and keeping track of what was read."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,8 @@ from asrconf.io.corpora import kaldi
 from asrconf.io.formats.manifests import nemo
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Utterance, audio_track, is_command, words_of
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Reading:
     options: ReadOptions = DETECT
     files: list[Path] = field(default_factory=list)  # none of which may be overwritten
     _notes: list[tuple[Path, str, str]] = field(default_factory=list)
+    _said: set[Path] = field(default_factory=set)
 
     def transcript(self, path: Path, is_keyed: bool = False) -> list[Utterance]:
         """A file's utterances. If `is_keyed`, plain text has an id on each line, as in Kaldi."""
@@ -58,10 +62,15 @@ class Reading:
     def _load(self, path: Path, format: str | None) -> list[Utterance]:
         self.files.append(path)
         file = TextFile(path, self.options.encoding)
-        format, utterances = formats.load(file, format)
+        found = formats.examine(file, format)
         self.files += file.companions
-        self.note(path, formats.READERS[format].title, formats.READERS[format].unit, utterances)
-        return utterances
+        reader = formats.READERS[found.format]
+        self.note(path, reader.title, reader.unit, found.utterances)
+        # Not every command sums up what it read, so this is said at once.
+        if found.left_out:
+            log.warning("%s: %s, %s; %s", *self._notes[-1], found.left_out)
+            self._said.add(path)
+        return found.utterances
 
     def note(self, path: Path, title: str, unit: str, utterances: Sequence[Utterance]) -> None:
         speakers = {each.speaker for each in utterances if each.speaker}
@@ -72,7 +81,7 @@ class Reading:
     def summary(self) -> str:
         """What was read, in one line: "talk.vtt: WebVTT, 212 cues, 2 speakers"."""
         if len(self._notes) < 3:
-            notes = self._notes
+            notes = [note for note in self._notes if note[0] not in self._said]
             return "; ".join(f"{path.name or path}: {title}, {size}" for path, title, size in notes)
         titles = Counter(title for _, title, _ in self._notes)
         return ", ".join(f"{count(total, 'file')} of {title}" for title, total in titles.items())

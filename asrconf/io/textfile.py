@@ -15,8 +15,8 @@ from asrconf.errors import InputError, first_line
 
 # A day of speech is about 60 MB as Whisper JSON.
 MAX_BYTES = 256 << 20
-BLOCK_BYTES = 1 << 16
-HEAD_LINES, HEAD_WIDTH = 300, 2000
+SAMPLE_BYTES = 16 << 20  # by which its encoding is told
+HEAD_LINES, HEAD_WIDTH, HEAD_SIZE = 300, 2000, 1 << 16
 
 _NOT_TEXT = re.compile("[\udc80-\udcff]")  # what stands for a byte that the encoding lacks
 
@@ -51,17 +51,17 @@ class TextFile:
     def encoding(self) -> str:
         if self._given:
             return self._given
-        # ASCII reads the same in every encoding, so the first block that has more must tell.
         with self._open() as file:
-            while (block := file.read(BLOCK_BYTES)) and file.tell() < MAX_BYTES:
-                if not block.isascii() or b"\0" in block:
-                    import chardet  # slow to import
+            sample = file.read(SAMPLE_BYTES)
+        if sample.isascii() and b"\0" not in sample:  # a correction may then hold any letter
+            return "utf-8"
+        import chardet  # slow to import
 
-                    sample = block + file.read(BLOCK_BYTES)  # lest it end inside its one accent
-                    era = chardet.EncodingEra.MODERN_WEB
-                    found = chardet.detect(sample, encoding_era=era, prefer_superset=True)
-                    return found["encoding"] or "utf-8"
-        return "utf-8"
+        era = chardet.EncodingEra.MODERN_WEB
+        found = chardet.detect(
+            sample, max_bytes=len(sample), encoding_era=era, prefer_superset=True
+        )
+        return found["encoding"] or "utf-8"
 
     @functools.cached_property
     def head(self) -> list[str]:
@@ -76,7 +76,7 @@ class TextFile:
                     raise InputError(f"{place}: not text (it holds NUL bytes)")
                 if line := line.strip()[:HEAD_WIDTH]:
                     head.append(line)
-                if len(head) == HEAD_LINES or (head and size > BLOCK_BYTES):
+                if len(head) == HEAD_LINES or (head and size > HEAD_SIZE):
                     break
         return head
 

@@ -14,7 +14,15 @@ from asrconf.io.formats.fields import find_audio, own_fields
 from asrconf.io.formats.manifests import clips
 from asrconf.io.formats.nist.syntax import name as one_field
 from asrconf.io.textfile import TextFile
-from asrconf.transcript import REJECT_REASON, Utterance, Word, is_command, recording_name, words_of
+from asrconf.transcript import (
+    REJECT_REASON,
+    Utterance,
+    Word,
+    channel_index,
+    is_command,
+    recording_name,
+    words_of,
+)
 
 # Only our own folders have the last, which makes them safe to replace.
 WRITTEN = ("wav.scp", "text", "segments", "utt2spk", "spk2utt", "utt2confidence", "utt2reason")
@@ -42,15 +50,14 @@ def read_folder(folder: Path, encoding: str | None = None) -> list[Utterance]:
     names += sorted(texts.keys() - set(names))
     utterances = []
     for name in names:
-        recording, start, end = name, None, None
+        recording, start, end, channel = name, None, None, None
         if name in segments:
-            recording, start, end = _segment(folder / "segments", *segments[name])
+            recording, start, end, channel = _segment(folder / "segments", *segments[name])
         audio = find_audio(recordings[recording][1], listing) if recording in recordings else None
         words = words_of(texts[name][1]) if name in texts else None
         speaker = speakers[name][1] if name in speakers else None
-        utterances.append(
-            Utterance(name, words, audio, start, end, speaker=speaker, recording=recording)
-        )
+        found = Utterance(name, words, audio, start, end, speaker=speaker)
+        utterances.append(replace(found, recording=recording, channel=channel))
     return utterances
 
 
@@ -73,15 +80,21 @@ def read_table(path: Path, encoding: str | None = None) -> dict[str, tuple[int, 
     return table
 
 
-def _segment(path: Path, number: int, line: str) -> tuple[str, float, float | None]:
+def _segment(path: Path, number: int, line: str) -> tuple[str, float, float | None, str | None]:
+    """A segment's recording, start, end and channel. Kaldi counts channels from 0."""
     try:
-        recording, first, last = line.split()[:3]
+        recording, first, last, *more = line.split()
         start, end = float(first), float(last)
         if not math.isfinite(start + end):
             raise ValueError
     except ValueError:
         raise InputError(f"{path}:{number}: expected an id, a recording, start and end") from None
-    return recording, start, None if end == -1 else end
+    if more and more[0] != "-1" and channel_index(more[0]) < 0:
+        raise InputError(f"{path}:{number}: expected a channel such as 0, not {more[0]!r:.20}")
+    channel = more[0] if more and more[0] != "-1" else None
+    if channel and channel.isdecimal():
+        channel = str(int(channel[:9]) + 1)
+    return recording, start, None if end == -1 else end, channel
 
 
 def check_replaceable(folder: Path) -> None:
@@ -107,7 +120,7 @@ def write_folder(folder: Path, utterances: Iterable[Utterance]) -> None:
 
 def _tables(utterances: Sequence[Utterance]) -> dict[str, dict[str, str]]:
     tables: dict[str, dict[str, str]] = {name: {} for name in WRITTEN}
-    is_cut = any(each.start or each.end is not None for each in utterances)
+    is_cut = any(each.start or each.end is not None or _channel(each) for each in utterances)
     recordings: dict[str, str] = {}
     speakers = defaultdict(list)
     for (name, speaker), each in zip(_ids(utterances), utterances, strict=True):
@@ -126,7 +139,7 @@ def _tables(utterances: Sequence[Utterance]) -> dict[str, dict[str, str]]:
             start, end = round(each.start or 0.0, 3), round(clips.end_of(each), 3)
             if end <= start:
                 raise InputError(f"{each.id} ends at {end:g} s, which is not after its start")
-            tables["segments"][name] = f"{recordings[source]} {start:.3f} {end:.3f}"
+            tables["segments"][name] = f"{recordings[source]} {start:.3f} {end:.3f}{_channel(each)}"
         tables["text"][name], tables["utt2spk"][name] = each.text, speaker
         speakers[speaker].append(name)
         if each.confidence is not None:
@@ -139,6 +152,15 @@ def _tables(utterances: Sequence[Utterance]) -> dict[str, dict[str, str]]:
     if not tables["utt2reason"]:
         del tables["utt2reason"]
     return tables
+
+
+def _channel(utterance: Utterance) -> str:
+    """A segment's fifth field, where it lies on one of several channels."""
+    if (index := channel_index(utterance.channel)) < 0:
+        return ""
+    if is_command(utterance.audio) or not os.path.isfile(utterance.audio or ""):
+        return "" if utterance.end is None else f" {index}"
+    return f" {index}" if max(index, 1) < clips.describe(clips.file_of(utterance)).channels else ""
 
 
 def _ids(utterances: Sequence[Utterance]) -> list[tuple[str, str]]:

@@ -60,6 +60,9 @@ def respelled(old: str, delimiter: str, value: str) -> str:
     value = value if _FORMULA.match(was) and was[0] == value[:1] == "-" else disarm(value)
     needs_quotes = delimiter in value or ('"' in value and '"' not in was and delimiter != "\t")
     is_misread = split(value, delimiter) != [value.strip()]
+    if old != was:  # whisper.cpp opens each text with a space, inside of its quotes
+        inner = old[1:-1]
+        value = inner[: len(inner) - len(inner.lstrip())] + value + inner[len(inner.rstrip()) :]
     return quoted(value) if old != was or needs_quotes or is_misread else value
 
 

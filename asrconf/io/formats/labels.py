@@ -16,7 +16,7 @@ _LABEL = regex.compile(
     rf"""\s*+(?:
       [(\[] (?P<name>{_NUMBERED}) [)\]] :?
     | \[ (?P<name>{NAME}) \] :
-    | \*\* (?P<name>{NAME}) \*\* (?=\ +[^\s:\p{{Ll}}])
+    | \*\* (?P<name>{NAME}) \*\* (?=\ +(?:(?P<lower>\p{{Ll}})|[^\s:]))
     | (?:>>\ ?|-\ )? (?:\*\*)? (?P<name>{NAME}) (?:\*\*)?
       (?: \ ?:(?:\*\*)?(?!\S) | ： | (?P<tab>(?=\t)) )
     )\s*""",
@@ -52,6 +52,9 @@ def opening(line: str) -> str:
 def find(lines: Sequence[str], is_timed: bool = True) -> list[Label | None]:
     """Each line's label. A word and a colon is one only where the file labels its speakers."""
     matches = [_LABEL.match(opening(line)) for line in lines]
+    # Bold words that a sentence goes on from are emphasis, unless other lines have bold names.
+    if not any(m and m[0].rstrip().endswith("**") and not m["lower"] for m in matches):
+        matches = [m if m and not m["lower"] else None for m in matches]
     # A tab also follows an utterance's id, but no id stands twice.
     tabbed = [m["name"] for m in matches if m and m["tab"] is not None]
     if not is_timed and len(set(tabbed)) == len(tabbed):
@@ -88,8 +91,12 @@ def _is_clause(label: str) -> bool:
 def are_names(lines: Sequence[str]) -> bool:
     """Whether nearly all of these lines are a speaker's name, and nothing else."""
     counts = Counter(line.strip() for line in lines if could_be_name(line))
-    named = sum(count for name, count in counts.items() if is_name(name) or count > 1)
+    named = sum(count for name, count in counts.items() if count > 1 or _is_caller(name))
     return named > 0.8 * len(lines) and len(counts) <= max(3, 0.7 * len(lines))
+
+
+def _is_caller(name: str) -> bool:
+    return is_name(name) or bool(regex.fullmatch(_PHONE, name))
 
 
 def could_be_name(line: str) -> bool:

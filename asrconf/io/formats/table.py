@@ -57,6 +57,7 @@ class Header:
     cells: list[str]
     names: list[str | None]  # ours, or None for a column of the file's own
     in_milliseconds: list[bool]
+    is_implied: bool = False  # if so, the file has no such line
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,20 @@ def _header(file: TextFile, is_table: bool = False) -> Header | None:
         if len(known) > 1 and known & {"text", "word", "audio"} and (is_table or not is_prose):
             units = [bool((unit := _UNIT.search(key)) and unit["ms"]) for key in keys]
             return Header(delimiter, row, _one_of_each(names, keys), units)
+    return _implied_header(file.head) if is_table else None
+
+
+def _implied_header(head: list[str]) -> Header | None:
+    """The header of a table that has none, if each row is two clock times, a text and a name."""
+    for delimiter in "\t;,":
+        rows = [cells.split(line, delimiter) for line in head]
+        if {*map(len, rows)} not in ({3}, {4}):
+            continue
+        if all(re.fullmatch(clock.CLOCK, cell) for row in rows for cell in row[:2]):
+            sizes = [sum(len(row[i]) for row in rows) for i in range(2, len(rows[0]))]
+            rest = ["text", "speaker"] if sizes[0] >= sizes[-1] else ["speaker", "text"]
+            titles = ["start", "end", *rest[: len(sizes)]]
+            return Header(delimiter, titles, [*titles], [False] * len(titles), is_implied=True)
     return None
 
 
@@ -151,9 +166,8 @@ def _rows(file: TextFile, header: Header) -> tuple[int, list[Row]]:
     needed = max(names.index(name) for name in ("text", "word", "audio") if name in names)
     lines, delimiter = placed_lines(file, any_size=True), header.delimiter
     titles = _filled(header.cells)
-    _, top, line = next(
-        (x for x in lines if _filled(cells.split(x[-1].strip(), delimiter)) == titles), (0, 0, "")
-    )
+    above = (x for x in lines if _filled(cells.split(x[-1].strip(), delimiter)) == titles)
+    _, top, line = next(iter(()) if header.is_implied else above, (0, 0, ""))
     # A first column with no name, as pandas writes its index, is lost from the head.
     indent = len(line) - len(line.lstrip("\t")) if delimiter == "\t" else 0
     found, lacking = [], 0

@@ -1,5 +1,7 @@
 """The edits that make a file say what a transcript says."""
 
+import html
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,10 +10,10 @@ import regex
 
 from asrconf import text
 from asrconf.io.patching import marks, origins, wording
-from asrconf.io.patching.excerpts import Edit, Excerpt, UnpatchableError, apply, in_order
+from asrconf.io.patching.excerpts import Edit, Excerpt, Place, UnpatchableError, apply, in_order
 from asrconf.io.patching.layout import Entry, Layout
 from asrconf.io.patching.retiming import retimed
-from asrconf.transcript import Utterance
+from asrconf.transcript import Seconds, Utterance
 
 _TAG = re.compile(r"<[^<>]{1,90}>|\{\\[^{}]{0,80}\}")
 _OPENING_TAG = re.compile(r"<((?:\w+:)?(?:[ibu]|font|span))\b[^<>]*>\Z")
@@ -28,6 +30,13 @@ class _Comparison:
         self.comments = comments
         # For each old name, the one that the patched file gives its lines at this point.
         self.speakers: dict[str | None, str | None] = {}
+        # The entry after which a new turn is named.
+        self.model = next(
+            (x for x in layout.entries if x.names and x.blocks and x.speech.text), None
+        )
+        self.listed = {name for name, _ in layout.roster}  # and not renamed
+        self.unlisted: dict[str, None] = {}
+        self.now: Seconds | None = None  # the last start that is known
         self.shift = 0  # of the cues' numbers, after those that came and went
 
     def edits(self, utterances: Sequence[Utterance]) -> list[Edit]:
@@ -48,6 +57,8 @@ class _Comparison:
             else:
                 found += self._changed(entry, own[0])
             found += [self._copied(entry, each) for each in own[1:]]
+        if agents := self.layout.agents:
+            found += map(agents.declare, self.unlisted)
         return self._without_empty_tags(found)
 
     def _groups(self, utterances: Sequence[Utterance]) -> list[list[Utterance]]:
@@ -69,6 +80,7 @@ class _Comparison:
         for old, place in self.layout.roster:
             if len(new := names.get(old, set())) == 1 and (name := next(iter(new))):
                 self.speakers[old] = name
+                self.listed -= {old} - {name}
                 yield from self._named(place, name) if name != old else ()
 
     def _is_emptied(self, entry: Entry, new: Utterance) -> bool:
@@ -79,6 +91,8 @@ class _Comparison:
         return not regex.search(r"\P{P}", re.sub(r"</?[ibu]>", "", left))
 
     def _removed(self, entry: Entry) -> list[Edit]:
+        if not entry.blocks and entry.echoes:
+            raise UnpatchableError("a cue was left out that shares its lines with others")
         if not entry.blocks:
             return self._reworded(entry, replace(entry.utterance, words=(), gaps=()))
         self.shift -= len(entry.numbers)
@@ -87,7 +101,11 @@ class _Comparison:
         breaks = self.syntax.joint.count("\n")
         joint = re.compile(rf"(?:[ \t]*\n){{0,{breaks}}}")
         ends = [found.end() for _, end in entry.blocks if (found := joint.match(self.text, end))]
-        return [Edit(block[0], end, "") for block, end in zip(entry.blocks, ends, strict=True)]
+        starts = [start for start, _ in entry.blocks]
+        # Of the blank lines above and below a paragraph, one goes with it.
+        if not self.syntax.has_cues and self.text.endswith("\n\n", 0, starts[0]):
+            starts[0] -= self.text[ends[0] : ends[0] + 1] in ("\n", "")
+        return [Edit(start, end, "") for start, end in zip(starts, ends, strict=True)]
 
     def _copied(self, entry: Entry, new: Utterance) -> Edit:
         """A new cue, row or line below an entry, in the same style."""
@@ -96,15 +114,21 @@ class _Comparison:
         self.shift += len(entry.numbers)
         changes = [*self._changed(entry, new), *(Edit(*each, "") for each in entry.ids)]
         changes += retimed(entry, new, is_cue=True)  # no copy starts when its model does
-        changes, copy = self._without_empty_tags(changes), ""
-        for start, end in entry.blocks:
-            inside = [each for each in changes if start <= each.start and each.end <= end]
-            moved = [replace(e, start=e.start - start, end=e.end - start) for e in inside]
-            copy += self.syntax.joint + apply(self.text[start:end], moved)
+        changes = self._without_empty_tags(changes)
+        joint = self.syntax.joint + "\n" * self._stands_apart(entry)
+        copy = "".join(joint + self._copy(block, changes) for block in entry.blocks)
         last = max(end for _, end in entry.blocks)
         return Edit(last, last, copy)
 
+    def _copy(self, place: Place, changes: Sequence[Edit]) -> str:
+        """A stretch of the text, with those of the changes that lie in it."""
+        start, end = place
+        inside = [each for each in changes if start <= each.start and each.end <= end]
+        moved = [replace(e, start=e.start - start, end=e.end - start) for e in inside]
+        return apply(self.text[start:end], moved)
+
     def _changed(self, entry: Entry, new: Utterance) -> list[Edit]:
+        self.now = self.now if new.start is None else new.start
         numbers = entry.numbers if self.shift else ()
         return [
             *(Edit(a, b, str(int(self.text[a:b]) + self.shift)) for a, b in numbers),
@@ -122,9 +146,30 @@ class _Comparison:
             return []
         if entry.names:
             return [edit for place in entry.names for edit in self._named(place, name)]
+        if agents := self.layout.agents:
+            self.unlisted |= {} if name in self.listed else {name: None}
+            return [agents.assign(entry, name, name in self.listed)]
         start = min((piece.start for piece in entry.speech.pieces if not piece.spell), default=None)
-        label = self.syntax.label.format(self.syntax.escape(" ".join(name.split())))
+        label = self._label(entry, new, name)
         return [] if start is None else [Edit(start, start, label, leads=True, hides=True)]
+
+    def _label(self, entry: Entry, new: Utterance, name: str) -> str:
+        """What opens a new turn: a copy of what opens another, or else the format's own label."""
+        model = self.model
+        if not model or self.syntax.has_cues or entry.times:
+            return self.syntax.label.format(self.syntax.escape(" ".join(name.split())))
+        changes = [edit for place in model.names for edit in self._named(place, name)]
+        changes += retimed(model, replace(new, start=self.now), is_cue=True)
+        blank = "\n" if self._stands_apart(model) and not self._stands_apart(entry) else ""
+        return blank + self._copy((model.blocks[0][0], model.speech.pieces[0].start), changes)
+
+    def _stands_apart(self, entry: Entry) -> bool:
+        """Whether a line of text has a blank line above it. The first goes by the next like it."""
+        first, others = self.layout.entries[0], itertools.islice(self.layout.entries, 1, None)
+        if entry is first:
+            entry = next((x for x in others if bool(x.names) == bool(first.names)), first)
+        start = entry.blocks[0][0] if entry.blocks and not self.syntax.has_cues else 0
+        return self.text.endswith("\n\n", 0, start)
 
     def _named(self, place: Excerpt, name: str) -> list[Edit]:
         # People rename speakers to hide who they are.
@@ -132,13 +177,16 @@ class _Comparison:
         return place.trace([edit], self.syntax.escape)
 
     def _reworded(self, entry: Entry, new: Utterance) -> list[Edit]:
-        if not self._notes(new) and _spellings(new) == _spellings(entry.utterance):
+        rows = _rows(new) if self.syntax.line_break and not entry.echoes else None
+        is_same = _spellings(new) == _spellings(entry.utterance) and not self._notes(new)
+        if is_same and (rows is None or rows == _rows_of(entry.utterance)):
             return []
         tokens, old = self._tokens(entry, new), text.split(entry.speech.text)
-        found = entry.speech.trace(wording.edits(entry.speech, tokens), self.syntax.escape)
+        tokens = tokens if rows is None else wording.in_rows(tokens, rows)
+        found = entry.speech.trace(wording.edits(entry.speech, tokens), self.syntax.spell)
         for first, echo in entry.echoes:
             own = wording.echoed(old, tokens, first, len(text.split(echo.text)))
-            found += echo.trace(wording.edits(echo, own), self.syntax.escape)
+            found += echo.trace(wording.edits(echo, own), self.syntax.spell)
         return [*map(self._marked, found)]
 
     def _notes(self, new: Utterance) -> dict[int, tuple[str, ...]]:
@@ -178,6 +226,19 @@ class _Comparison:
                 more += [Edit(tag.start(), start, ""), Edit(end, end + len(closing), "")]
                 start, end = tag.start(), end + len(closing)
         return in_order([*changes, *more])
+
+
+def _rows(utterance: Utterance) -> list[int] | None:
+    """The number of words in each of a cue's rows, if a person laid it out on the review page."""
+    return _rows_of(utterance) if "review" in utterance.extras else None
+
+
+def _rows_of(utterance: Utterance) -> list[int] | None:
+    cue = utterance.extras.get("cue")
+    if not isinstance(body := cue.get("text") if isinstance(cue, dict) else None, str):
+        return None
+    rows = re.split(r"\n|<[bB][rR] ?/?>|\\N", body)
+    return [len(text.split(html.unescape(_TAG.sub("", row)))) for row in rows]
 
 
 def _spellings(utterance: Utterance) -> list[str]:

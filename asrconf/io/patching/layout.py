@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
-from asrconf.io.patching.excerpts import Excerpt, Place
+from asrconf.io.patching.excerpts import Edit, Excerpt, Place
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Seconds, Utterance, number_ids
 
@@ -47,9 +48,24 @@ class Syntax:
     mark: tuple[str, str] | None = None  # before and after a flagged word
     label: str = "{}: "  # names a speaker where the file does not
     joint: str = "\n"  # between two blocks
+    line_break: str | None = None  # inside of a cue, where it can have one
     has_cues: bool = False
     names_carry_on: bool = True  # a new name holds for the entries below it
     is_xml: bool = False
+
+    def spell(self, new: str) -> str:
+        """New text as the file must hold it."""
+        return (self.line_break or " ").join(map(self.escape, new.split("\n")))
+
+
+class Agents(Protocol):
+    """The speakers of a file that lists them in its head, and refers to them by their ids."""
+
+    def assign(self, entry: Entry, name: str, is_listed: bool) -> Edit:
+        """Give an entry to a speaker, who is in the list or will be declared."""
+
+    def declare(self, name: str) -> Edit:
+        """Add a speaker to the list."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +83,7 @@ class Layout:
     syntax: Syntax = field(default_factory=Syntax)
     roster: Sequence[tuple[str, Excerpt]] = ()
     hidden: Sequence[int] = ()  # where the file has words that `text` does not show
+    agents: Agents | None = None
 
     def __iter__(self) -> Iterator[Utterance]:
         return (entry.utterance for entry in self.entries)

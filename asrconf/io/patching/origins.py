@@ -89,6 +89,10 @@ def as_stored_in(extras: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 def find(origin: Origin, folders: Iterable[Path]) -> Path:
     """The file, unchanged, where it was or under its name in one of the folders."""
+    try:
+        "".encode(origin.encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise UnpatchableError("its encoding is not known here") from None
     paths = [Path(origin.file), *(folder / PurePath(origin.file).name for folder in folders)]
     found = [path for path in paths if os.path.isfile(path) and os.access(path, os.R_OK)]
     for path in found:

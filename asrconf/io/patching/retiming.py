@@ -13,7 +13,9 @@ SAME_TIME: Seconds = 0.0006
 def retimed(entry: Entry, new: Utterance, is_cue: bool) -> Iterator[Edit]:
     old = entry.utterance
     # Scoring finds both times of a line that has only a start, and the file's own start stays.
-    if not is_cue and old.end is None and new.end is not None:
+    # But one that the review page exported with another start was moved by a person.
+    is_scored = not is_cue and old.end is None and new.end is not None
+    if is_scored and ("review" not in new.extras or (old.start or 0.0) >= (new.end or 0.0)):
         return
     for time in entry.times:
         was, now = time.seconds, _moved(time.seconds, time.is_end, old, new)

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Levenshtein
 
@@ -17,6 +17,15 @@ class Token:
     text: str
     notes: tuple[str, ...] = ()
     hides: bool = False
+    opens_row: bool | None = None  # None leaves the line breaks as the file has them
+
+
+def in_rows(tokens: Sequence[Token], rows: Sequence[int]) -> list[Token]:
+    """The tokens, laid out in rows of these lengths if that is how many there are."""
+    if sum(rows) != len(tokens):
+        return [*tokens]
+    firsts = {*itertools.accumulate(rows)} - {0}
+    return [replace(token, opens_row=index in firsts) for index, token in enumerate(tokens)]
 
 
 def matched(old: Sequence[str], new: Sequence[Token]) -> list[tuple[int, int]]:
@@ -51,6 +60,8 @@ def edits(speech: Excerpt, new: Sequence[Token]) -> list[Edit]:
     line, places = speech.text, text.locate(speech.text)
     pairs = matched([line[start:end] for start, end in places], new)
     spaces, found = [*text.separators([token.text for token in new]), ""], list[Edit]()
+    for index, token in enumerate(new):
+        spaces[index] = "\n" if token.opens_row else spaces[index]
     anchors = [(-1, -1), *pairs, (len(places), len(new))]
     for (was, now), (next_was, next_now) in itertools.pairwise(anchors):
         if was >= 0:
@@ -63,8 +74,10 @@ def edits(speech: Excerpt, new: Sequence[Token]) -> list[Edit]:
         kept = _kept_space(speech, places, was, next_was)
         hides = any(new[i].hides for i in (now, next_now) if 0 <= i < len(new))
         found += _deleted(places, was, next_was, kept, hides)
+        if kept and new[next_now].opens_row not in (None, "\n" in line[slice(*kept)]):
+            found.append(Edit(*kept, spaces[next_now]))
         # Chinese characters have no space between them, but a word in the place of one may.
-        if kept and kept[0] == kept[1] and spaces[next_now]:
+        elif kept and kept[0] == kept[1] and spaces[next_now]:
             old_pair = line[places[was][0] : places[next_was][1]]
             if old_pair != new[next_now - 1].text + new[next_now].text:
                 found.append(Edit(*kept, spaces[next_now]))

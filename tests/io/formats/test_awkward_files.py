@@ -24,6 +24,7 @@ def test_is_read_rightly(case):
         "first_start": found[0].start,
         "speakers": [*dict.fromkeys(each.speaker for each in found if each.speaker)],
         "languages": [*dict.fromkeys(each.language for each in found)],
+        "lines": len(found),
         "channels": len({each.channel for each in found} - {None}),
     }
     assert {key: named[key] for key in named if key in case} == {

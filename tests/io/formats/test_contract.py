@@ -70,6 +70,7 @@ SAMPLES = {name: (CASES / path).read_bytes() for name, path in FILES.items()} | 
         "deepgram": '{"results": {"channels": [{"alternatives": [{"words": [' + ENTRY + "]}]}]}}",
         "amazon": '{"results": {"items": [{"start_time": "1", '
         '"alternatives": [{"content": "a"}]}]}}',
+        "trint": '{"words": [{"time": 1000, "duration": 300, "value": "hi"}]}',
         "vosk": f'{{"result": [{ENTRY}], "text": "hi"}}',
         "whisper": f'{{"segments": [{{"text": " hi", "words": [{ENTRY}]}}]}}',
     }.items()

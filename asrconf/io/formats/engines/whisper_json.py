@@ -1,37 +1,63 @@
-"""JSON as Whisper, faster-whisper, whisper-timestamped and WhisperX write it."""
+"""JSON as Whisper and its offshoots write it, and other tools' lists of segments."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from asrconf import text
 from asrconf.errors import InputError
+from asrconf.io.formats import clock
 from asrconf.io.formats.fields import Fields, engine_scores, language_code
+from asrconf.io.formats.lines import Entry, turns
 from asrconf.io.formats.spelling import reconcile, units
 from asrconf.io.formats.timing import in_seconds
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import ENGINE_CONFIDENCE, Utterance, Word, number_ids
 
+FEWEST_SINGLE_WORDS = 10  # since a few segments may each be one word by chance
 _TIME_KEYS = (("start_time", "end_time"), ("startTime", "endTime"))
+_TEXT_KEYS = ("text", "body", "sentence")
+_RANGE = re.compile(rf"({clock.CLOCK})(?: ?(?:{clock.ARROW}|-) ?({clock.CLOCK}))?")
 
 
 def matches(first: Fields) -> bool:
-    return first.has("segments", "text", "words")
+    return first.has("segments", "text", "words", "sentence") or _list_in(first) != "segments"
+
+
+def _list_in(document: Fields) -> str:
+    """The key of a document's segments."""
+    others = ("sentences", "utterances", "transcript") if not document.has("segments") else ()
+    listed = (key for key in others if document.sample(key).keys() & {*_TEXT_KEYS, "words"})
+    return next(listed, "segments")
 
 
 def read(objects: Iterator[Fields], file: TextFile) -> list[Utterance]:
     utterances = []
     for document in objects:
         language = language_code(document.text("language"))
-        segments = document.objects("segments", "segment")
-        if not document.has("segments") or (not segments and document.text("text")):
+        segments = document.objects(key := _list_in(document), "segment")
+        if not document.has(key) or (not segments and document.text("text")):
             segments = [document]
         # OpenAI's hosted API lists the words beside the segments, and not in them.
         elif document.objects("words", "word") and not any(s.has("words") for s in segments):
             _share_words(document, segments)
         utterances += [_utterance(segment, language) for segment in segments]
-    return number_ids(in_seconds(utterances, file.path), file.path.stem)
+    return number_ids(_as_lines(in_seconds(utterances, file.path)), file.path.stem)
+
+
+def _as_lines(segments: list[Utterance]) -> list[Utterance]:
+    """Group segments into lines if each is one word, as in many podcasts' transcripts."""
+    if len(segments) < FEWEST_SINGLE_WORDS or any(u.calibrated is not None for u in segments):
+        return segments
+    if any(len(u.words or ()) != 1 or u.start is None for u in segments):
+        return segments
+    return turns(
+        Entry(replace(word, start=u.start, end=u.end), u.speaker, None, u.language)
+        for u in segments
+        for word in u.words or ()
+    )
 
 
 def _utterance(segment: Fields, language: str | None) -> Utterance:
@@ -49,6 +75,9 @@ def _utterance(segment: Fields, language: str | None) -> Utterance:
 
 def _span(item: Fields) -> tuple[float | None, float | None]:
     start, end = item.times(*next((keys for keys in _TIME_KEYS if item.has(keys[0])), ()))
+    stamp = item.values.get("timestamp")
+    if start is None and isinstance(stamp, str) and (times := _RANGE.fullmatch(stamp)):
+        start, end = clock.seconds(times[1]), clock.seconds(times[2]) if times[2] else None
     # YouTube's captions, as libraries fetch them, have a duration in place of an end.
     if start is not None and end is None and (seconds := item.number("duration")):
         end = round(start + seconds, 6)
@@ -77,7 +106,7 @@ def _speaker(segment: Fields) -> str | None:
 
 def words_in(segment: Fields) -> tuple[Word, ...]:
     """A segment's words, with the times and confidences that it lists."""
-    entries, line = segment.objects("words", "word"), segment.text("text", "body")
+    entries, line = segment.objects("words", "word"), segment.text(*_TEXT_KEYS)
     if not entries and line is None:
         raise InputError(f"{segment.place}: has no 'text' or 'words'")
     spellings = [entry.need("word", "text") for entry in entries]

@@ -36,7 +36,7 @@ def read(file: TextFile) -> Layout:
             blocks[-1][2].append(Excerpt.of(f"{line}\n", at))
     found = [_caption(*block) for block in blocks]
     markup = [each.span() for each in re.finditer(cues.TAG, file.text())]
-    syntax = Syntax(joint="\n\n", has_cues=True)
+    syntax = Syntax(joint="\n\n", line_break="\n", has_cues=True)
     return Layout(file.text, captions.entries(found, file.path), header + markup, syntax)
 
 

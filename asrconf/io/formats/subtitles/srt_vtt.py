@@ -62,6 +62,7 @@ class Subtitles:
             ("<u>", "</u>"),
             "<v {}>" if self.kind == "vtt" else "{}: ",
             "\n\n",
+            line_break="\n",
             has_cues=True,
             names_carry_on=self.kind == "srt",
         )

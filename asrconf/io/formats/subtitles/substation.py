@@ -48,7 +48,7 @@ def read(file: TextFile) -> Layout:
         elif section in ("[fonts]", "[graphics]") or re.match(r"\s*(?:[\[;!]|[\w ]+:)", line):
             structure.append((at, at + len(line)))
     found = sorted((joined(*each) for each in layers.values() if each[0].body.text), key=_start)
-    syntax = Syntax(_escape, _UNDERLINE, has_cues=True)
+    syntax = Syntax(_escape, _UNDERLINE, line_break="\\N", has_cues=True)
     return Layout(file.text, captions.entries(found, file.path), structure, syntax)
 
 

@@ -2,6 +2,7 @@
 
 import html
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -12,8 +13,8 @@ from asrconf.io.formats.subtitles import captions, cues
 from asrconf.io.formats.subtitles.caption import Caption, places
 from asrconf.io.formats.subtitles.ttml_times import Rates
 from asrconf.io.formats.xml_places import TEXT, Node, escape
-from asrconf.io.patching.excerpts import Excerpt, Piece
-from asrconf.io.patching.layout import Layout, Syntax, Time
+from asrconf.io.patching.excerpts import Edit, Excerpt, Piece, UnpatchableError
+from asrconf.io.patching.layout import Entry, Layout, Syntax, Time
 from asrconf.io.textfile import TextFile
 from asrconf.transcript import Seconds, Utterance
 
@@ -40,7 +41,16 @@ def read(file: TextFile) -> Layout:
     prefix = named[1] if (named := re.match(r"<([\w.-]+:)", opening)) else ""
     attributes = _UNDERLINE if "xmlns:tts=" in opening else f"{_STYLING} {_UNDERLINE}"
     mark = f"<{prefix}span {attributes}>", f"</{prefix}span>"
-    syntax = Syntax(escape, mark, joint="", has_cues=True, names_carry_on=False, is_xml=True)
+    syntax = Syntax(
+        escape,
+        mark,
+        joint="",
+        line_break=f"<{prefix}br/>",
+        has_cues=True,
+        names_carry_on=False,
+        is_xml=True,
+    )
+    ids = {name.text: key or "" for key, name in agents.items()}
     notes = [(n.start, n.end) for n in root.nodes() if n.tag == "head" or _is_unspoken(n)]
     return Layout(
         file.text,
@@ -48,7 +58,37 @@ def read(file: TextFile) -> Layout:
         notes + xml_places.markup(content),
         syntax,
         [(name.text, name) for name in agents.values() if name.text],
+        agents=_Agents(content, root, ids) if agents and "xmlns:ttm=" in opening else None,
     )
+
+
+class _Agents:
+    def __init__(self, content: str, root: Node, ids: dict[str, str]) -> None:
+        self.content, self.ids = content, ids
+        self.paragraphs = {node.end: node for node in root.nodes("p")}
+        self.end = root.nodes("agent")[-1].end
+
+    def assign(self, entry: Entry, name: str, is_listed: bool) -> Edit:
+        if not entry.blocks:
+            raise UnpatchableError("a cue that shares its lines has another speaker")
+        node = self.paragraphs[entry.blocks[0][1]]
+        key = html.escape(self.ids[name]) if is_listed else _new_id(name)
+        if node.get("agent") is not None:
+            return Edit(*node.attribute(self.content, "agent")[1], key)
+        end = node.inner - 1 - (node.inner == node.end)
+        return Edit(end, end, f' ttm:agent="{key}"')
+
+    def declare(self, name: str) -> Edit:
+        return Edit(self.end, self.end, _agent(_new_id(name), name))
+
+
+def _new_id(name: str) -> str:
+    return f"s{zlib.crc32(name.encode(errors='replace')):08x}"
+
+
+def _agent(key: str, name: str) -> str:
+    spelled = f'<ttm:name type="full">{escape(name)}</ttm:name>'
+    return f'<ttm:agent xml:id="{key}" type="person">{spelled}</ttm:agent>'
 
 
 def shown(node: Node) -> Excerpt:
@@ -140,8 +180,7 @@ def write(utterances: Iterable[Utterance]) -> Iterator[str]:
     yield f'<tt xmlns="{NAMESPACE}" {_STYLING} xmlns:ttm="{NAMESPACE}#metadata" '
     yield f'xml:lang="{language}">\n<head><metadata>\n'
     for name, key in agents.items():
-        yield f'<ttm:agent xml:id="{key}" type="person">'
-        yield f'<ttm:name type="full">{escape(name or "")}</ttm:name></ttm:agent>\n'
+        yield _agent(key, name or "") + "\n"
     yield "</metadata></head>\n<body><div>\n"
     for each in lines:
         agent = f' ttm:agent="{agents[each.speaker]}"' if each.speaker else ""

@@ -53,7 +53,9 @@ class Json3:
                 raise InputError(f"{file.path}: has {key!r} in a place where json3 has none")
             spans |= {(id(e.values), key): span for e, span in zip(holders, own, strict=True)}
         found_cues = [self._cue(event, content, spans) for event in events]
-        syntax = Syntax(lambda new: json.dumps(new, ensure_ascii=False)[1:-1], has_cues=True)
+        syntax = Syntax(
+            lambda new: json.dumps(new, ensure_ascii=False)[1:-1], line_break="\\n", has_cues=True
+        )
         return Layout(file.text, _entries(found_cues, file.path), _structure(content), syntax)
 
     def _cue(self, event: Fields, content: str, spans: dict[tuple[int, str], Place]) -> _Cue:

@@ -13,6 +13,7 @@ class Line:
     name: str | None = None
     skip: int = 0  # the characters before its speech
     is_left_out: bool = False  # as a title is, which might have been speech
+    is_part: bool = False  # of a line, whose other parts would break if it went
 
     @property
     def speech(self) -> str:

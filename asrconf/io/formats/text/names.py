@@ -60,7 +60,10 @@ def mark_beside_times(lines: Sequence[Line]) -> None:
         echoed = [
             row for row in places if lines[row + 2 : row + 3] and speech(row) == lines[row + 2].name
         ]
-        if named := places if labels.are_names([*map(speech, places)]) else echoed:
+        # Fathom gives no name for a voice that it does not know.
+        given = [row for row in places if row < 0 or speech(row)]
+        are_names = 2 * len(given) > len(places) and labels.are_names([*map(speech, given)])
+        if named := places if are_names else echoed:
             for row in (row for row in named if labels.could_be_name(speech(row))):
                 # Teams shows a speaker's initials in place of a picture.
                 if speech(row - 1).isupper() and _are_initials(speech(row - 1), speech(row)):

@@ -77,5 +77,5 @@ def write(utterances: Iterable[Utterance]) -> Iterator[str]:
         # A line that corrections emptied goes, unless it opens a turn or answers a source line.
         is_needed = each.words or before.strip() or each.source is not None
         end = "\n" if is_needed or not is_corrected(each) else ""
-        line = " ".join(each.text.splitlines())
+        line = " ".join(text.join(untagged(each))[0].splitlines())
         yield f"{before}{line}{end}{after}"

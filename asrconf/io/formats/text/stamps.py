@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import regex
@@ -30,8 +30,8 @@ _STAMP = rf"""(?:
     | (?P<spelled>{SPELLED})? @? (?P<start>{clock.CLOCK}) (?![\w:%]|[,;]\S|\ ?(?i:[ap]\.?m)\b)
     | (?P<start>\d{{1,2}}(?::\d\d){{1,2}}) (?P<spelled>{SPELLED}) )"""
 _TIME_FIRST = regex.compile(
-    rf"""[\s\#]*+ (?:\*\*|Transcript:\ )? {_STAMP} (?:\*\*)?
-    (?:\ \{{\#[\d:]+\}})? (?:\s*+[-–—|:](?!\S))? \s*+""",
+    rf"""[\s\#]*+ (?:\*\*?|Transcript:\ )? {_STAMP} (?:\*\*?(?!\w))?
+    (?:\ \{{\#[\d:]+\}})? (?:\s*+[-–—|:](?!\S) | \ -(?=\p{{Lu}}))? \s*+""",
     regex.VERBOSE,
 )
 _NAME_FIRST = regex.compile(
@@ -64,6 +64,24 @@ def in_words(line: str) -> tuple[str | None, Seconds | None]:
         for seconds, unit in _UNITS.items()
         for count in regex.findall(rf"(\d+) (?:{unit})", match["time"])
     )
+
+
+def respell_in_words(like: str, time: Seconds) -> str:
+    """A time in words, with the units of another. The largest takes all that it can."""
+    rest = round(time)
+
+    def amount(found: regex.Match[str]) -> str:
+        nonlocal rest
+        unit = next(seconds for seconds, name in _UNITS.items() if regex.match(name, found[1]))
+        count, rest = divmod(rest, unit)
+        return str(count)
+
+    return regex.sub(r"\d+(?=\s(\w+))", amount, like)
+
+
+def spelled_in(line: str) -> Iterator[tuple[int, str]]:
+    """Each time in words that a line holds, after its column."""
+    return ((x.start(), x[0]) for x in regex.finditer(SPELLED, opening(line), regex.VERBOSE))
 
 
 def unfold(line: str) -> list[tuple[int, str]]:
@@ -129,7 +147,7 @@ def find(line: str) -> Stamp | None:
     name, end = match.groupdict().get("name"), match["end"]
     is_alone = not line[match.end() :].strip()
     is_exact = bool(regex.search(r"[:;].*[:;.,]|s$", match["start"]))
-    is_sure = bool(match["open"] or match["spelled"]) or is_exact
+    is_sure = bool(match["open"] or match["spelled"]) or is_exact or match[0].startswith("@")
     if name is None:
         is_sure |= bool(end and regex.search(clock.ARROW, match[0]))
     else:

@@ -7,10 +7,11 @@ import logging
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from asrconf.io.formats import clock, labels
-from asrconf.io.formats.text import asides, names, plain, stamps, structure
+from asrconf.io.formats.text import asides, interruptions, names, plain, stamps, structure
 from asrconf.io.formats.text.marked import Line
 from asrconf.io.patching.excerpts import Excerpt, Piece
 from asrconf.io.patching.layout import Entry, Layout, Time, named, with_utterances
@@ -19,6 +20,7 @@ from asrconf.transcript import Seconds, Utterance, words_of
 
 # Times that start later than this are those of the day, as in Zoom's saved captions.
 LATEST_START: Seconds = 5 * 3600
+_ESCAPED = r"\\([-*_.!#\[\]()])"  # as Google Docs writes punctuation in Markdown
 MOST_SPEAKERS = 100  # that are looked for in titles
 
 log = logging.getLogger(__name__)
@@ -30,7 +32,8 @@ def matches(file: TextFile) -> bool:
     lines = _marked("\n".join(file.head))
     if 3 * sum(bool(line.stamp) for line in lines) >= len(lines) > 0:
         return True
-    return any(line.opens_turn for line in lines) and not structure.records(file.head, cells=False)
+    is_marked = any(line.opens_turn or asides.is_notice(line) for line in lines)
+    return is_marked and not structure.records(file.head, cells=False)
 
 
 def has_names(head: Sequence[str]) -> bool:
@@ -50,6 +53,7 @@ def parse(content: str, path: Path, headings: Collection[str] = ()) -> Layout:
         for find in asides.title, asides.footer, asides.chapters:
             _leave_out(find(filled))
     _leave_out(asides.styled_headings(filled, headings))
+    lines = [*interruptions.split(lines)]
     read_lines = _entries(lines)
     entries = [entry for _, entry in read_lines if entry.utterance.words]
     found = plain.from_lines([(prefix, entry.utterance) for prefix, entry in read_lines])
@@ -59,7 +63,7 @@ def parse(content: str, path: Path, headings: Collection[str] = ()) -> Layout:
     return Layout(
         lambda: content,
         named(with_utterances(entries, found), path.stem),
-        [(line.start, line.start + line.skip) for line in filled if not line.is_left_out],
+        [(line.start, line.start + line.skip) for line in lines if not line.is_left_out],
         roster=[*_roster(filled, {each.speaker for each in found if each.speaker})],
     )
 
@@ -77,7 +81,8 @@ def _entries(lines: Sequence[Line]) -> list[tuple[str, Entry]]:
     speaker, heads = None, list[Line]()  # the lines whose names and times wait for speech
     for group in _cues(lines):
         line = group[0]
-        speaker, heads = line.name or speaker, [*heads[-3:], line] if line.opens_turn else heads
+        is_head = line.opens_turn or (heads and stamps.in_words(line.text)[1] is not None)
+        speaker, heads = line.name or speaker, [*heads[-3:], line] if is_head else heads
         if line.speech:
             found.append((line.prefix, _entry(group, heads, speaker, own_clock)))
             heads = []
@@ -110,21 +115,26 @@ def _entry(
     for head in heads:
         if stamp := head.stamp:
             clocks = enumerate(stamp.clocks)
-            times = [own_clock.time(time, head.start + at, i > 0) for i, (at, time) in clocks]
-            start, end = (
-                [*(time.seconds for time in times), None][:2] if times else (stamp.start, None)
-            )
+            own = [own_clock.time(time, head.start + at, i > 0) for i, (at, time) in clocks]
+            start, end = [*(time.seconds for time in own), None][:2] if own else (stamp.start, None)
+            times += own
+    # Teams and YouTube say each time again in words, for screen readers.
+    for head in heads if start is not None else ():
+        for at, like in stamps.spelled_in(head.text[: head.skip]):
+            place = head.start + at, head.start + at + len(like)
+            times.append(Time(place, start or 0.0, partial(stamps.respell_in_words, like)))
     pieces = [
         Piece(f"{x.text[x.skip :]}\n", x.start + x.skip, x.start + len(x.text) + 1) for x in lines
     ]
-    speech = Excerpt(pieces).strip()
-    own = [head for head in heads if head.name in (None, speaker)]
+    speech = Excerpt(pieces).strip().sub(_ESCAPED, lambda found: found[1])
+    openers = [head for head in heads if head.name in (None, speaker)]
+    block = (openers or lines)[0].start, lines[-1].start + len(lines[-1].text)
     return Entry(
         Utterance("", words_of(speech.text), start=start, end=end, speaker=speaker),
         speech,
-        [((own or lines)[0].start, lines[-1].start + len(lines[-1].text))],
+        [] if lines[-1].is_part else [block],
         times,
-        [name for head in own if head.name for name in _mentions(head, head.name)[:1]],
+        [name for head in openers if head.name for name in _mentions(head, head.name)[:1]],
         stays_if_empty=bool(heads),
     )
 
