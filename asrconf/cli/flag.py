@@ -40,7 +40,8 @@ _OPTIONS: list[Callable[..., Any]] = [
         help="Another transcript of the same audio, to use as evidence. May be repeated.",
     ),
     *(options.preset, options.scorers, options.language, options.as_json, result_options.add),
-    *(options.device, options.float32, options.shard, options.cluster, file_options.add),
+    *(options.device, options.float32, options.cache, options.shard, options.cluster),
+    file_options.add,
 ]
 
 
@@ -149,6 +150,7 @@ def _score(settings: Settings, given: dict[str, Any], to_fix: bool = False) -> I
         names,
         given["device"],
         given["float32"],
+        given["cache"],
         allow_commands=delivery.allow_commands,
         language=language,
     )

@@ -69,8 +69,8 @@ def sections(run: Run) -> Iterator[str]:
     yield ranking(run, "Ranking and calibration", lead, ENGLISH)
     lead = (
         "TDT scores these alone, and may have been trained on the clips. Each language is judged "
-        "by a calibrator that was fitted on English and four others. The transcripts are whisper-small's in "
-        "German, Spanish and Russian, and whisper-base's in the rest."
+        "by a calibrator that was fitted on English and four others. The transcripts are "
+        "whisper-small's in German, Spanish and Russian, and whisper-base's in the rest."
     )
     yield ranking(run, "Other languages", lead, LANGUAGES)
     yield from (each(run) for each in (costly.other_scripts, costly.scenes, *tasks.SECTIONS))
