@@ -71,7 +71,8 @@ def swapped(clip: Utterance, terms: list[str]) -> Words:
 def in_figures(clip: Utterance) -> str:
     """A reference as an editor writes it, with numbers from ten on in digits."""
     line = clip.text.lower() if clip.text.isupper() else clip.text
-    return re.sub(r"(?<=\d) percent", "%", alpha2digit(line, "en", threshold=9.5))
+    line = re.sub(r"(?<=\d) percent", "%", alpha2digit(line, "en", threshold=9.5))
+    return re.sub(r"(?<=\d)000000\b", " million", re.sub(r"(?<=\d)0{9}\b", " billion", line))
 
 
 def planted(clips: list[Utterance], data: Path, kind: str) -> dict[str, Words]:
