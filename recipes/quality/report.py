@@ -65,7 +65,7 @@ def flags(run: Run) -> str:
 def sections(run: Run) -> Iterator[str]:
     yield from (HEAD, flags(run))
     yield from (each(run) for each in (costly.planted, costly.figures, costly.references))
-    lead = "Parakeet TDT, which `best` adds, was probably trained on the meetings."
+    lead = "`best` adds Parakeet TDT, which may have been trained on the Common Voice clips."
     yield ranking(run, "Ranking and calibration", lead, ENGLISH)
     lead = (
         "TDT scores these alone, and may have been trained on the clips. Each language is judged "

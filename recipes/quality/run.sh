@@ -21,14 +21,19 @@ planted=(planted-{figure,opposite,negation,name})
 # Lists the references of split $2 of corpus $1.
 list() {
   local corpus=$1 split=$2 folder=$out/${1##*/}-$2 kind=commonvoice language=en
+  local limit=()
   local listing=$folder/reference.jsonl
   case $corpus in
     synthetic) step python "$here/synthesise.py" "$data" "$split" -o "$listing"; return ;;
     speechocean762) kind=speechocean762 ;;
+    commonvoice/fr | commonvoice/it | commonvoice/nl | commonvoice/p[lt])
+      language=${corpus##*/} limit=(--limit 50)
+      ;;
     commonvoice/*) language=${corpus##*/} ;;
     earnings22) listing=$folder/given.jsonl ;;
   esac
-  step asrconf prepare "$kind" "$data/$corpus" "$split" --language "$language" -o "$listing"
+  step asrconf prepare "$kind" "$data/$corpus" "$split" --language "$language" "${limit[@]}" \
+    -o "$listing"
   [[ $corpus != earnings22 ]] ||
     step python "$here/given.py" "$listing" "$data/$corpus" -o "$folder/reference.jsonl"
 }
@@ -83,7 +88,7 @@ if stage 1 dev; then
   score "$both" speechocean762 dev reference whisper-base
   score "$both" synthetic dev reference planted
   whole interviews dev
-  flag "$both" interviews-dev reference planted whisper-base turbo
+  flag default interviews-dev reference planted whisper-base turbo
   for kind in quiet channels cross-talk; do
     scenes $kind dev
     flag default $kind-dev reference planted
@@ -106,19 +111,22 @@ fi
 if stage 3 test; then
   list earnings22 dev # the glossary is made from these
   list commonvoice/de test
-  score "$both" librispeech-other test reference dropped whisper-base people-{1..7}
-  score "$both" earnings22 test reference cleaned dropped swapped figures turbo
-  score "$both" commonvoice13 test reference dropped turbo
+  score default librispeech-other test reference dropped whisper-base people-{1..7}
+  score default earnings22 test reference cleaned dropped swapped figures turbo
+  score default commonvoice13 test reference dropped turbo
+  score best librispeech-other test whisper-base people-{1..7}
+  score best earnings22 test turbo
+  score best commonvoice13 test turbo
   score "$both" speechocean762 test whisper-small
   score default synthetic test reference
   for corpus in librispeech-other earnings22 commonvoice13 synthetic; do
     score default $corpus test "${planted[@]}"
   done
   whole interviews test
-  flag "$both" interviews-test reference whisper-base turbo
-  flag default interviews-test "${planted[@]}"
+  flag "$both" interviews-test whisper-base turbo
+  flag default interviews-test reference "${planted[@]}"
   whole ami test
-  flag "$both" ami-test turbo
+  flag default ami-test turbo
   for kind in quiet channels cross-talk plain; do scenes $kind test; done
   scenes languages test de-test
   for kind in quiet channels cross-talk languages; do flag default $kind-test reference planted; done
