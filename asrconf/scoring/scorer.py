@@ -102,10 +102,14 @@ class Scorer:
         open_recording = functools.lru_cache(maxsize=2)(Recording)
 
         segments_done = items_done = 0
+        furthest = 0.0
 
         def report(partly: float) -> None:
+            # The next item's first pass overlaps this one's last batches, which would turn it back.
+            nonlocal furthest
+            furthest = max(furthest, items_done + partly)
             if progress and items:
-                progress((items_done + partly) / len(items))
+                progress(furthest / len(items))
 
         def segments() -> Iterator[Segment]:
             for hypotheses in items:
