@@ -1,7 +1,7 @@
 """asrconf tells you which words of a speech transcript are probably wrong."""
 
 from asrconf.errors import InputError
-from asrconf.pipeline.api import Flagger, evaluate, fix, flag, read, write
+from asrconf.pipeline.api import Flagger, cut, evaluate, fix, flag, read, retime, write
 from asrconf.transcript import Gap, Utterance, Word
 
 __all__ = [
@@ -10,9 +10,11 @@ __all__ = [
     "InputError",
     "Utterance",
     "Word",
+    "cut",
     "evaluate",
     "fix",
     "flag",
     "read",
+    "retime",
     "write",
 ]

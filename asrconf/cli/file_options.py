@@ -18,7 +18,7 @@ def _known_encoding(context: click.Context, option: click.Parameter, name: str |
     return name and codecs.lookup(name).name
 
 
-_OPTIONS = [
+_READING = [
     click.option(
         "--format",
         type=click.Choice(list(formats.READERS), case_sensitive=False),
@@ -41,6 +41,8 @@ _OPTIONS = [
     click.option(
         "--channel", metavar="NAME", help="The audio channel that the words are on, such as A or 2."
     ),
+]
+_WRITING = [
     click.option(
         "--to",
         type=click.Choice(outputs.FORMATS, case_sensitive=False),
@@ -58,6 +60,12 @@ _OPTIONS = [
 
 def add(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command `to`, `mark`, and the fields of `ReadOptions` as keywords."""
-    for option in reversed(_OPTIONS):
+    for option in reversed(_WRITING):
+        command = option(command)
+    return add_reading(command)
+
+
+def add_reading(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_READING):
         command = option(command)
     return command

@@ -16,7 +16,7 @@ from asrconf.cli.result_options import Settings
 from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.files import STANDARD
-from asrconf.pipeline import api, fixing, outputs, stored
+from asrconf.pipeline import api, fixing, outputs, stored, verdicts
 from asrconf.pipeline.speech import Request, flag_speech
 from asrconf.pipeline.warnings import NEEDS_CALIBRATOR, warn_of_flattery
 from asrconf.runner.job import Job
@@ -26,6 +26,7 @@ from asrconf.runner.spool import Spool
 from asrconf.transcript import Utterance, recording_key
 
 SAMPLE = Path(__file__).parents[1] / "sample"
+ALL = slice(None)  # the only shard
 
 log = logging.getLogger(__name__)
 
@@ -100,9 +101,7 @@ def fix(paths: tuple[Path, ...], min_probability: float, **given: Any) -> None:
     """
     check_share("probability", min_probability)
     settings = Settings(paths, given, _changes_file(paths, given["to"]), mark=False)
-    asks_models = any(given[name] for name in ("transcript", "also", "preset", "scorers"))
-    is_scored = not asks_models and stored.is_scored(given["source"])
-    with _load(settings, given) if is_scored else _score(settings, given, to_fix=True) as flagged:
+    with load_or_score(settings, given, to_fix=True) as flagged:
         fixed = Spool(api.fix_flagged(flagged.utterances, flagged.name, min_probability))
         _deliver(fixed, flagged, settings)
     _exit(fixed, flagged, settings)
@@ -127,11 +126,25 @@ def _changes_file(paths: tuple[Path, ...], to: str | None) -> Path | None:
     return next((path.with_name(f"{path.name}.changes.jsonl") for path in files), None)
 
 
+def is_scored(given: dict[str, Any]) -> bool:
+    """Whether the input is a result of `flag`, with no option that asks for the models again."""
+    asks_models = any(map(given.get, ("transcript", "also", "preset", "scorers")))
+    return not asks_models and stored.is_scored(given["source"])
+
+
+def load_or_score(
+    settings: Settings, given: dict[str, Any], to_fix: bool = False
+) -> contextlib.AbstractContextManager[_Flagged]:
+    return _load(settings, given) if is_scored(given) else _score(settings, given, to_fix)
+
+
 @contextlib.contextmanager
 def _load(settings: Settings, given: dict[str, Any]) -> Iterator[_Flagged]:
     """Flag a scored file with no model."""
     utterances = formats.read(source := given["source"])
     settings.delivery.check([source, *(each.audio for each in utterances)])
+    chosen = set([*dict.fromkeys(map(recording_key, utterances))][given.get("shard", ALL)])
+    utterances = [each for each in utterances if recording_key(each) in chosen]
     arguments = (settings.calibrator, settings.rule, settings.conventions)
     judged = stored.rejudge(utterances, source, *arguments, needs_probabilities=True)
     yield _Flagged(judged, source.name, len({*map(recording_key, judged)}) > 1)
@@ -159,14 +172,14 @@ def _score(settings: Settings, given: dict[str, Any], to_fix: bool = False) -> I
         transcript=given["transcript"],
         rule=settings.rule,
         language=language,
-        shard=given["shard"],
+        shard=given.get("shard", ALL),
         journal=journal_beside(delivery.paths),
         delivery=delivery,
         reading=settings.reading,
-        also=given["also"],
+        also=given.get("also", ()),
         conventions=settings.conventions,
     )
-    with Runner(job, given["cluster"]) as runner:
+    with Runner(job, given.get("cluster")) as runner:
         with terminal.progress("Scoring") as progress:
             flagged, inputs = flag_speech(request, runner, fitted, progress)
         if inputs.errors and not flagged:
@@ -184,6 +197,7 @@ def _deliver(utterances: Iterable[Utterance], flagged: _Flagged, settings: Setti
             terminal.show_transcript(utterances, flagged.is_corpus)
     finally:
         settings.delivery.write(utterances)
+    verdicts.warn(utterances)
     if changes := settings.delivery.changes:
         log.info("The changes are recorded in %s", changes.name)
 

@@ -38,6 +38,18 @@ summary = click.option(
     metavar="FILE",
     help="Write the counts and the estimated word error rate (WER) to this JSON file.",
 )
+target_wer = click.option(
+    "--target-wer",
+    type=options.Share(),
+    metavar="WER",
+    help="Keep as much audio as possible with an estimated WER below this, such as 2%.",
+)
+rejects = click.option(
+    "--rejects",
+    type=options.PATH,
+    metavar="FILE",
+    help="Write the utterances that were not kept to this file, each with its reason.",
+)
 _OPTIONS = [
     options.threshold,
     options.budget,
@@ -51,19 +63,9 @@ _OPTIONS = [
         metavar="WER",
         help=f"Exit with status {TOO_MANY_ERRORS} if the estimated WER is above this, such as 5%.",
     ),
-    click.option(
-        "--target-wer",
-        type=options.Share(),
-        metavar="WER",
-        help="Keep as much audio as possible with an estimated WER below this, such as 2%.",
-    ),
+    target_wer,
     options.min_confidence,
-    click.option(
-        "--rejects",
-        type=options.PATH,
-        metavar="FILE",
-        help="Write the utterances that were not kept to this file, each with its reason.",
-    ),
+    rejects,
     click.option(
         "--plot",
         type=options.PATH,
@@ -91,14 +93,17 @@ class Settings:
         given: dict[str, Any],
         changes: Path | None = None,
         mark: bool = True,
+        delivery: Delivery | None = None,
     ) -> None:
-        def take(*names: str) -> dict[str, Any]:
-            return {name: given[name] for name in names}
+        """An option that a command lacks has its default. `delivery` replaces the usual one."""
 
-        self.rule = FlagRule(given["threshold"], given["budget"])
-        self.calibrator: Path | None = given["calibrator"]
+        def take(*names: str) -> dict[str, Any]:
+            return {name: given[name] for name in names if name in given}
+
+        self.rule = FlagRule(**take("threshold", "budget"))
+        self.calibrator: Path | None = given.get("calibrator")
         self.reading = ReadOptions(**take("format", "encoding", "track", "channel"))
-        self.delivery = Delivery(
+        self.delivery = delivery or Delivery(
             paths,
             changes=changes,
             mark=mark if given["mark"] is None else given["mark"],
@@ -106,9 +111,9 @@ class Settings:
             **take("to", "min_confidence", "target_wer", "rejects", "plot"),
             **take("summary", "fail_above", "allow_commands"),
         )
-        self.delivery.check([self.calibrator, given["glossary"]])
-        terms = given["glossary"] and Glossary.read(given["glossary"])
-        self.conventions = Conventions(terms, given["verbatim"], given["by_person"])
+        self.delivery.check([self.calibrator, given.get("glossary")])
+        terms = given.get("glossary") and Glossary.read(given["glossary"])
+        self.conventions = Conventions(terms, **take("verbatim", "by_person"))
 
     def exit_if_above(self, utterances: Iterable[Utterance]) -> None:
         limit = self.delivery.fail_above

@@ -119,14 +119,21 @@ def write_whole(path: Path, chunks: Iterable[str | bytes]) -> None:
 
 def write_folder(path: Path, files: Mapping[str, Iterable[str]]) -> None:
     """Put a folder of these files in the place of any earlier one."""
+    with new_folder(path) as new:
+        for name, lines in files.items():
+            _write(new / name, lines, like=path / name)
+
+
+@contextlib.contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A hidden folder to fill. If all goes well, it then takes the place of any earlier one."""
     target = Path(os.path.realpath(path))
     with _writing(path), partial.beside(target) as work:
         (work / partial.EARLIER).mkdir()
         (new := work / "new").mkdir()
         if target.exists():
             shutil.copymode(target, new)
-        for name, lines in files.items():
-            _write(new / name, lines, like=target / name)
+        yield new
         if target.exists():
             target.rename(work / partial.EARLIER / target.name)
         new.rename(target)

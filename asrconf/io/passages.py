@@ -19,6 +19,8 @@ from asrconf.transcript import (
 )
 
 MARGIN: Seconds = 0.25
+# A word's sound may begin this long before the scorer emits its first token.
+ONSET: Seconds = 0.1
 Placed = TypeVar("Placed", Gap, Correction)
 
 
@@ -116,7 +118,26 @@ def _distribute(parts: Sequence[Utterance], whole: Utterance, breaks: int) -> li
         own = replace(part, words=words[span.start : span.stop], gaps=tuple(gaps[number]))
         own = _locate(replace(own, corrections=tuple(inside), omissions=()), whole, len(parts))
         distributed.append(replace(own, language=_language(whole, span)))
-    return distributed
+    return _parted(distributed, parts)
+
+
+def meeting(end: Seconds, start: Seconds) -> Seconds:
+    """Where to part a word that ends at one time from the next, which starts at the other."""
+    return min((end + start) / 2, start - ONSET)
+
+
+def _parted(located: list[Utterance], given: Sequence[Utterance]) -> list[Utterance]:
+    """Make the margins of lines that had no times meet between their words."""
+    heard = ([w for w in each.words or () if w.scores and not w.invented] for each in located)
+    spans = sorted((w[0].start or 0.0, w[-1].end or 0.0, i) for i, w in enumerate(heard) if w)
+    for (_, end, one), (start, _, other) in itertools.pairwise(spans):
+        if end <= start:  # and so not on two channels at once
+            time, first, second = round(meeting(end, start), 3), located[one], located[other]
+            if given[one].end is None and (first.start or 0.0) < time < (first.end or 0.0):
+                located[one] = replace(first, end=time)
+            if given[other].start is None and (second.start or 0.0) < time:
+                located[other] = replace(second, start=time)
+    return located
 
 
 def _language(whole: Utterance, span: range) -> str | None:

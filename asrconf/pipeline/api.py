@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from numbers import Real
@@ -12,6 +13,7 @@ from asrconf.calibration import presets
 from asrconf.calibration.glossary import Glossary
 from asrconf.calibration.recordings import Conventions
 from asrconf.calibration.selection import FlagRule, check_share
+from asrconf.cutting.choosing import Lengths
 from asrconf.errors import InputError
 from asrconf.evaluation.labels import LabelRule
 from asrconf.evaluation.references import read_labelled
@@ -19,7 +21,7 @@ from asrconf.evaluation.report import report
 from asrconf.io import arrays, formats, objects, streams
 from asrconf.io.inputs import Source, Transcript
 from asrconf.io.reading import Reading, ReadOptions
-from asrconf.pipeline import fixing, outputs, stored
+from asrconf.pipeline import fixing, outputs, retiming, stored, training_set, verdicts
 from asrconf.pipeline.result import Fixed, Result
 from asrconf.pipeline.speech import Request, flag_speech
 from asrconf.runner.job import Job
@@ -29,6 +31,8 @@ from asrconf.transcript import Utterance
 PathLike = str | os.PathLike[str]
 PATH = str | os.PathLike  # the same, for isinstance
 Utterances = Utterance | Sequence[Utterance]
+
+log = logging.getLogger(__name__)
 
 
 class Flagger:
@@ -110,6 +114,7 @@ class Flagger:
                 conventions=Conventions(_glossary(glossary), verbatim, by_person),
             )
             utterances, _ = flag_speech(request, runner, self._calibrator, progress)
+        verdicts.warn(utterances)
         return Result(map(streams.without_audio, utterances))
 
 
@@ -165,10 +170,54 @@ def fix_flagged(
 ) -> Iterator[Utterance]:
     """The one way into `fix`, for the command too. It goes through `flagged` several times."""
     check_share("probability", min_probability)
-    if any(each.words and not each.calibrated for each in flagged):
-        flagged = stored.rejudge([*flagged], origin, None, FlagRule(), needs_probabilities=True)
+    flagged = _with_probabilities(flagged, origin)
     fixing.check_judged(flagged, origin)
     return fixing.fix_all(flagged, min_probability)
+
+
+def retime(flagged: Utterances) -> Result:
+    """Move each cue to its speech, and change nothing else. It loads no model.
+
+    `flagged` is what `flag` returned for subtitles, or what `read` read from a native file of it.
+    Raises `InputError` if they are of another recording or in another language.
+    """
+    return Fixed(retiming.retime(_listed(flagged), "what retime was given"))
+
+
+def cut(
+    flagged: Utterances,
+    folder: PathLike,
+    *,
+    format: str | None = None,
+    min_seconds: float = Lengths.shortest,
+    max_seconds: float = Lengths.longest,
+    min_confidence: float | None = None,
+    target_wer: float | None = None,
+    rejects: PathLike | None = None,
+) -> Result:
+    """Cut flagged recordings into a folder of clips to train on, and return the clips.
+
+    `flagged` is what `flag` returned for audio files, or what `read` read from a native file of
+    it. `format` is as for `--to`, and the other arguments as for the command's options.
+    """
+    _expect(PATH, "a path", folder=folder, rejects=rejects)
+    _expect(Real, "a number", min_seconds=min_seconds, max_seconds=max_seconds)
+    _expect(Real, "a number such as 0.02", min_confidence=min_confidence, target_wer=target_wer)
+    listed, lengths = _listed(flagged), Lengths(min_seconds, max_seconds)
+    rejected = None if rejects is None else Path(rejects)
+    wanted = training_set.TrainingSet(
+        [Path(folder)], format, min_confidence, target_wer, rejected, lengths=lengths
+    )
+    wanted.check(each.audio for each in listed)
+    outcome = wanted.cut(_with_probabilities(listed, "what cut was given"))
+    log.info("%s", "\n".join(training_set.describe(outcome)))
+    return Result(outcome.clips)
+
+
+def _with_probabilities(flagged: Iterable[Utterance], origin: str) -> Iterable[Utterance]:
+    if all(each.calibrated or not each.words for each in flagged):
+        return flagged
+    return stored.rejudge([*flagged], origin, None, FlagRule(), needs_probabilities=True)
 
 
 def read(path: Any, *, format: str | None = None, encoding: str | None = None) -> Result:

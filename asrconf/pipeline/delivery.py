@@ -16,7 +16,7 @@ from asrconf.errors import InputError, extra
 from asrconf.io import streams
 from asrconf.io.files import STANDARD, check_outputs, write_whole
 from asrconf.io.formats import native
-from asrconf.pipeline import outputs
+from asrconf.pipeline import condensed, outputs, verdicts
 from asrconf.runner.spool import Spool
 from asrconf.transcript import REJECT_REASON, Utterance
 
@@ -43,21 +43,24 @@ class Delivery:
     as_json: bool = False  # whether the result is printed as one JSON object
 
     def __post_init__(self) -> None:
-        check_share("confidence", self.min_confidence)
-        check_share("target WER", self.target_wer)
+        self.check_filter()
         check_share("WER to fail above", self.fail_above)
         if self.rejects and self.target_wer is None and self.min_confidence is None:
             raise InputError("--rejects needs --target-wer or --min-confidence")
-        if self.rejects and self._rejects_format(self.rejects) not in WITH_REASONS:
-            raise InputError(
-                f"{self.rejects}: has no room for reasons; "
-                "end the name in .jsonl, .manifest.json, .csv or .tsv, or in none for Kaldi"
-            )
         if self.plot and self.plot.suffix.lower() not in PLOT_SUFFIXES:
             raise InputError(f"{self.plot}: end the plot's name in {', '.join(PLOT_SUFFIXES)}")
         if self.plot:
             with extra("plot", "--plot"):
                 import matplotlib  # noqa: F401
+
+    def check_filter(self) -> None:
+        check_share("confidence", self.min_confidence)
+        check_share("target WER", self.target_wer)
+        if self.rejects and self.rejects_format(self.rejects) not in WITH_REASONS:
+            raise InputError(
+                f"{self.rejects}: has no room for reasons; "
+                "end the name in .jsonl, .manifest.json, .csv or .tsv, or in none for Kaldi"
+            )
 
     @property
     def needs_wer(self) -> bool:
@@ -80,26 +83,27 @@ class Delivery:
 
     def write(self, utterances: Iterable[Utterance]) -> None:
         """Write everything, or nothing if no utterance is good enough. They are read many times."""
-        costs = Costs.of(utterances) if self.target_wer is not None or self.plot else None
-        is_kept, kept = self._select(utterances, costs), utterances
+        # A filter chooses data, in which whatever a subtitle leaves out is missing.
+        data = outputs.Mapped(condensed.as_verbatim, utterances)
+        costs = Costs.of(data) if self.target_wer is not None or self.plot else None
+        is_kept, kept = self._select(data, costs), utterances
         if is_kept is not None:
             kept = Spool(itertools.compress(utterances, is_kept))
             log.info("%s", _describe(Tally.of(kept), Tally.of(utterances)))
         if self.changes:
             outputs.write(self.changes, utterances, format="native")
         if self.rejects and is_kept is not None:
-            rejected = Spool(map(_with_reason, itertools.compress(utterances, ~is_kept)))
-            format = self._rejects_format(self.rejects)
-            outputs.write(self.rejects, rejected, self.allow_commands, format)
+            reasoned, format = outputs.Mapped(_with_reason, data), self.rejects_format(self.rejects)
+            outputs.write_all([self.rejects], reasoned, self.allow_commands, format, True, ~is_kept)
         if self.summary:
-            record = summary_record(utterances)
+            record = _summary(utterances)
             record |= {} if is_kept is None else {"kept": Tally.of(kept).to_record()}
             write_whole(self.summary, [json.dumps(record, indent=1, ensure_ascii=False), "\n"])
         if self.plot and costs:
             from asrconf.pipeline.plot import plot_hours  # needs the plot extra
 
             plot_hours(self.plot, {"estimated": costs.curve()}, self.target_wer)
-        outputs.write_all(self.paths, kept, self.allow_commands, self.to, self.mark)
+        outputs.write_all(self.paths, utterances, self.allow_commands, self.to, self.mark, is_kept)
         if self.as_json:
             write_whole(STANDARD, _as_json(kept))
 
@@ -123,7 +127,7 @@ class Delivery:
                 )
         return kept
 
-    def _rejects_format(self, path: Path) -> str:
+    def rejects_format(self, path: Path) -> str:
         """That of its name, or of the results if their names end alike."""
         ((_, format),) = outputs.formats_of([path], None)
         if self.to in WITH_REASONS and any(each.suffix == path.suffix for each in self.paths):
@@ -131,9 +135,13 @@ class Delivery:
         return f"{format}-listing" if format in ("csv", "tsv") else format
 
 
+def _summary(utterances: Iterable[Utterance]) -> dict[str, object]:
+    return summary_record(utterances) | verdicts.summary(utterances)
+
+
 def _as_json(utterances: Iterable[Utterance]) -> Iterator[str]:
     """What `--json` prints: the summary, with the native file's records under "results"."""
-    yield json.dumps(summary_record(utterances), ensure_ascii=False).removesuffix("}")
+    yield json.dumps(_summary(utterances), ensure_ascii=False).removesuffix("}")
     yield ', "results": ['
     for number, line in enumerate(native.write(map(streams.without_audio, utterances))):
         yield ("," if number else "") + "\n" + line.rstrip("\n")
@@ -145,7 +153,7 @@ def _with_reason(utterance: Utterance) -> Utterance:
     return replace(utterance, extras={**utterance.extras, "fields": fields})
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     minutes, seconds = divmod(round(seconds), 60)
     if minutes >= 60:
         return f"{minutes // 60:,} h {minutes % 60} min"
@@ -153,6 +161,6 @@ def _duration(seconds: float) -> str:
 
 
 def _describe(kept: Tally, everything: Tally) -> str:
-    length = f"{_duration(kept.seconds)} of {_duration(everything.seconds)}"
+    length = f"{duration(kept.seconds)} of {duration(everything.seconds)}"
     wer = "" if kept.wer is None else f", with an estimated WER of {kept.wer:.1%}"
     return f"Kept {length}, in {kept.utterances:,} of {everything.utterances:,} utterances{wer}"

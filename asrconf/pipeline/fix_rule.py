@@ -43,9 +43,10 @@ class Omissions:
 
     def add(self, utterance: Utterance) -> "Omissions":
         self.words += sum(word.confidence is not None for word in utterance.words or ())
-        self.gaps += len(utterance.gaps)
+        gaps = [*utterance.gaps, *utterance.omissions]
+        self.gaps += len(gaps)
         # One skipped passage does not make the rest a summary.
-        self.missing_words += sum(min(len(text.split(g.heard)), MOST_WORDS) for g in utterance.gaps)
+        self.missing_words += sum(min(len(text.split(g.heard)), MOST_WORDS) for g in gaps)
         return self
 
     @property

@@ -1,27 +1,34 @@
 """Writing results: transcript files, the review page and Kaldi folders."""
 
+import itertools
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from asrconf.errors import InputError
-from asrconf.io import formats, streams
+from asrconf.io import clip_folders, formats, streams
 from asrconf.io.corpora import kaldi
 from asrconf.io.files import STANDARD, check_outputs, write_whole
+from asrconf.pipeline import verdicts
 from asrconf.review import page
+from asrconf.runner.spool import Spool
+from asrconf.timing.clips import at_speech
 from asrconf.transcript import Utterance
 
 PAGE_SUFFIXES = (".html", ".htm")
 FORMATS = (*formats.WRITERS, "html", "kaldi")
 # These exist to hold or to show flags. In all other formats, a flag is a mark in the user's text.
 ALWAYS_FLAGGED = ("native", "html", "whisper", "csv", "tsv", "csv-words", "tsv-words", "audacity")
+# These are read by programs that take a line's audio from its times.
+MANIFESTS = ("nemo", "lhotse", "huggingface", "kaldi")
+LISTINGS = ("csv-listing", "tsv-listing")
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Mapped:
+class Mapped:
     """Like `map`, but a writer can go through it more than once."""
 
     function: Callable[[Utterance], Utterance]
@@ -40,6 +47,10 @@ def check(
         raise InputError("--to kaldi writes a folder; give its name in place of -")
     for folder in folders:
         kaldi.check_replaceable(folder)
+    inputs = list(inputs)
+    for path, format in formats_of(outputs, to):
+        if folder_of_clips := _folder_of_clips(path, format):
+            clip_folders.check(folder_of_clips, inputs)
     inside = [file for folder in folders for file in folder.glob("*")]
     check_outputs([*outputs, *inside], inputs, folders)
 
@@ -50,16 +61,19 @@ def write_all(
     allow_commands: bool = False,
     to: str | None = None,
     mark: bool = True,
+    is_kept: Iterable[bool] | None = None,
 ) -> None:
     """Write each output, whatever happens to the others. `utterances` is read once for each.
 
-    Without `mark`, subtitles and documents show no flags and no gaps.
+    Without `mark`, subtitles and documents show no flags and no gaps. `is_kept` picks some of the
+    utterances; the others are still needed, to tell where those lie and how late they are.
     """
     errors = []
     # Standard output comes last, since a closed pipe ends the program.
     for path, format in sorted(formats_of(outputs, to), key=lambda pair: pair[0] == STANDARD):
         format = format if mark else formats.own_table(format, utterances)
-        shown = utterances if mark or format in ALWAYS_FLAGGED else _Mapped(_unmarked, utterances)
+        shown = _chosen(utterances, format, is_kept)
+        shown = shown if mark or format in ALWAYS_FLAGGED else Mapped(_unmarked, shown)
         try:
             write(path, shown, allow_commands, format)
         except InputError as error:
@@ -68,6 +82,24 @@ def write_all(
         log.error("%s", earlier)
     if errors:
         raise errors[-1]
+
+
+def _chosen(
+    utterances: Iterable[Utterance], format: str, is_kept: Iterable[bool] | None
+) -> Iterable[Utterance]:
+    """The utterances to write, with the times or the columns that their format calls for."""
+    if is_kept is None and format not in (*MANIFESTS, *LISTINGS):
+        return utterances
+    lines: Iterable[Utterance | None] = utterances
+    if format in (*MANIFESTS, *LISTINGS):
+        lines = at_speech(utterances) if format in MANIFESTS else verdicts.with_columns(utterances)
+    return Spool(filter(None, lines if is_kept is None else itertools.compress(lines, is_kept)))
+
+
+def _folder_of_clips(path: Path, format: str) -> Path | None:
+    """Where an audio folder for `datasets` keeps the clips that have no file inside it yet."""
+    is_audio_folder = format == "huggingface" and path.name == "metadata.jsonl"
+    return path.with_name("metadata.audio") if is_audio_folder else None
 
 
 def _unmarked(utterance: Utterance) -> Utterance:
@@ -83,7 +115,9 @@ def write(
 ) -> None:
     format = format or _by_name(path)
     if format != "html":  # which holds the sound itself
-        utterances = _Mapped(streams.without_audio, utterances)
+        utterances = Mapped(streams.without_audio, utterances)
+    if folder := _folder_of_clips(path, format):
+        utterances = Spool(clip_folders.with_own_files(utterances, folder, path.parent))
     if format == "kaldi":
         kaldi.write_folder(path, utterances)
     elif format == "html":

@@ -33,7 +33,7 @@ class Result(list[Utterance]):
 
 
 class Fixed(Result):
-    """What `fix` returns. `write` leaves its flags out of subtitles and documents."""
+    """What `fix` and `retime` return. `write` leaves its flags out of subtitles and documents."""
 
 
 def _line(utterance: Utterance) -> str:

@@ -17,7 +17,7 @@ from asrconf.io.inputs import Inputs, Source, Transcript, read_input
 from asrconf.io.passages import Passage
 from asrconf.io.reading import DETECT, ReadOptions
 from asrconf.io.versions import Versions
-from asrconf.pipeline import coverage, warnings
+from asrconf.pipeline import condensed, coverage, warnings
 from asrconf.pipeline.delivery import Delivery
 from asrconf.review.decisions import uphold
 from asrconf.runner.job import Progress
@@ -65,7 +65,9 @@ def flag_speech(
     inputs.passages = _shard(inputs.passages, request.shard, calibrator)
     scored = score(inputs, others, request, runner, progress)
     calibrated = Spool(_calibrate(scored, inputs, others, calibrator))
-    refined = Spool(refine(calibrated, calibrator, request.conventions))
+    refined = Spool(
+        condensed.judge(refine(calibrated, calibrator, request.conventions), request.conventions)
+    )
     return Spool(uphold(Spool(select_flags(refined, request.rule)))), inputs
 
 

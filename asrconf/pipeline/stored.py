@@ -11,6 +11,7 @@ from asrconf.errors import InputError
 from asrconf.io import formats
 from asrconf.io.formats import json_objects, native
 from asrconf.io.textfile import TextFile
+from asrconf.pipeline import condensed
 from asrconf.review.decisions import uphold
 from asrconf.transcript import Utterance, scorers_of
 
@@ -51,4 +52,5 @@ def rejudge(
         log.info("Calibrated with the shipped calibrator for %s", ", ".join(scorers))
     else:
         raise InputError(f"{origin}: no calibrator ships for {scorers[0]}; give --calibrator")
-    return [*uphold([*select_flags(calibrate_all(utterances, fitted, conventions), rule)])]
+    calibrated = calibrate_all(map(condensed.as_verbatim, utterances), fitted, conventions)
+    return [*uphold([*select_flags([*condensed.judge(calibrated, conventions)], rule)])]

@@ -23,7 +23,7 @@ def test_each_command_shows_an_example_that_it_takes(run, name):
 
 
 def test_commands_and_options_stand_under_headings(run):
-    assert re.search(r"\nCorpora:\n  prepare +List", run("--help").out)
+    assert re.search(r"\nCorpora:\n  cut +Cut", run("--help").out)
     assert re.search(r"\nWhat to flag:\n  --threshold P ", run("flag", "--help").out)
 
 

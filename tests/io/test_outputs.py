@@ -197,7 +197,8 @@ def test_a_listings_own_fields_reach_each_kind_of_listing(run, tmp_path, second)
     (tmp_path / "a.csv").write_text("path,sentence,accent\na.wav,hi,northern\n")
     run("convert", "a.csv", "sub/metadata.jsonl", "--to", "huggingface")
     (line,) = read_lines(tmp_path / "sub/metadata.jsonl")
-    assert (line["file_name"], line["sentence"], line["accent"]) == ("../a.wav", "hi", "northern")
+    assert (line["sentence"], line["accent"]) == ("hi", "northern")
+    assert line["file_name"] == "metadata.audio/000001.wav"  # datasets refuses "../a.wav"
     run("convert", "sub/metadata.jsonl", "b.csv")
     run("convert", "b.csv", "c.jsonl")
     assert read_lines(tmp_path / "c.jsonl")[0]["accent"] == "northern"

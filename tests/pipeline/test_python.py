@@ -23,6 +23,7 @@ def test_the_examples_run(hears, sample, page, capsys):
     shutil.copy(sample.audio, "talk.mp3")
     shutil.copy(SAMPLE / "forecast.txt", "talk.txt")
     Path("reference.txt").write_text(sample.text)
+    Path("talk.srt").write_text(f"1\n00:00:04,000 --> 00:00:12,000\n{sample.text}\n")
     names = {}
     for example in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL):
         exec(example, names)
@@ -30,6 +31,7 @@ def test_the_examples_run(hears, sample, page, capsys):
     if page != "README.md":
         assert (len(names["clean"]), names["dataset"][0]["wer"] > 0.05) == (0, True)
         assert names["figures"]["gaps"]["recall"] == 1
+        assert names["synced"][0].start < 1 and Path("clips/metadata.jsonl").exists()
         assert "cold in the north" in Path("fixed.srt").read_text()
 
 

@@ -14,7 +14,7 @@ from asrconf.cli import cli
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # The other pages also show the options of recipes and of other programs.
-MANUAL = ["usage", "corpora", "python", "formats", "review"]
+MANUAL = ["usage", "subtitles", "corpora", "python", "formats", "review"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
@@ -47,6 +47,8 @@ def test_python_keeps_its_documented_names():
         asrconf.Flagger.flag: f"{job} resume progress",
         asrconf.flag: f"{job} resume progress {models}",
         asrconf.fix: "flagged min_probability",
+        asrconf.retime: "flagged",
+        asrconf.cut: "flagged folder format min_seconds max_seconds min_confidence target_wer",
         asrconf.read: "path format encoding",
         asrconf.write: "path utterances format mark",
         asrconf.evaluate: "scored reference lenient ignore_digits",
