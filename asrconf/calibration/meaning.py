@@ -91,11 +91,21 @@ def severity(words: Sequence[str], language: str, is_name: bool = False) -> str:
         return NEGATION
     if any(part in AMOUNTS or figures.is_number(part, language) for part in parts):
         return NUMBER
-    frequencies = [lexicon.zipf_frequency(word, language) for word in words if word]
-    if is_name or (words and words[0] and frequencies[0] < NAME_ZIPF):
+    may_be_name = bool(parts) and not _is_aside(parts[0], language)
+    if may_be_name and (is_name or lexicon.zipf_frequency(words[0], language) < NAME_ZIPF):
         return NAME
-    is_content = any(not disfluencies.is_filler(part, language) for part in parts)
-    return CONTENT if is_content and min(frequencies) < FUNCTION_ZIPF else FUNCTION
+    return CONTENT if any(_is_content(part, language) for part in parts) else FUNCTION
+
+
+def _is_content(token: str, language: str) -> bool:
+    stem = token.partition("'")[0] if language == "en" else token
+    return not _is_aside(token, language) and lexicon.zipf_frequency(stem, language) < FUNCTION_ZIPF
+
+
+def _is_aside(token: str, language: str) -> bool:
+    """Whether a word is a filler or a backchannel."""
+    is_backchannel = language == "en" and token in (*disfluencies.BACKCHANNELS, "ok", "alright")
+    return is_backchannel or disfluencies.is_filler(token, language)
 
 
 def are_opposites(one: str, other: str) -> bool:
