@@ -17,6 +17,8 @@ KEYS = {
     "next doubt": ([], ["ArrowDown"] * 20),
     "next word": ([], ["ArrowRight"] * 20),
     "decide": (["ArrowDown"], ["Enter", "1", "d"] * 7),
+    "split, join": (["ArrowDown", "ArrowRight"], ["c", "j"] * 10),
+    "move a time": ([], [",", "."] * 10),
     "undo": ([], ["u"] * 20),
     "type": (["e"], [*"thequickbrownfoxjump"]),
     "search": (["f"], [*"there", *["Backspace"] * 5] * 2),

@@ -3,6 +3,7 @@
 import argparse
 import random
 import wave
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import wordfreq
 from asrconf.cli.flag import SAMPLE
 from asrconf.io.audio import RATE, Recording
 from asrconf.pipeline import outputs
-from asrconf.transcript import Gap, Utterance, Word
+from asrconf.transcript import Correction, Gap, Utterance, Word
 
 SECONDS_PER_WORD = 0.36  # so 30,000 words take three hours
 WORDS_PER_CUE = 10
@@ -40,6 +41,14 @@ def made_up_words(count: int) -> list[Word]:
     return words
 
 
+def proposals(words: Sequence[Word]) -> tuple[Correction, ...]:
+    return tuple(
+        Correction(word.start, word.end, word.alternatives[0], index, 1, {}, 0.5)
+        for index, word in enumerate(words)
+        if word.flagged
+    )
+
+
 def as_cues(whole: Utterance) -> list[Utterance]:
     cues = []
     for number, first in enumerate(range(0, len(whole.words), WORDS_PER_CUE)):
@@ -51,6 +60,7 @@ def as_cues(whole: Utterance) -> list[Utterance]:
             replace(
                 cue,
                 words=words,
+                corrections=proposals(words),
                 speaker=f"Speaker {number // 7 % 3}",
                 gaps=(gap,) if number % 30 == 0 else (),
                 extras={"cue": {"text": body, "format": "srt"}},
@@ -77,6 +87,7 @@ def main() -> None:
     words, audio = made_up_words(options.words), options.out / "talk.wav"
     write_recording(audio, words[-1].end)
     whole = Utterance("talk", tuple(words), str(audio), 0, words[-1].end, calibrated=True)
+    whole = replace(whole, corrections=proposals(words))
     outputs.write(options.out / "subtitles.html", as_cues(whole))
     outputs.write(options.out / "one-utterance.html", [whole])
     audio.unlink()
