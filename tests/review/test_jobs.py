@@ -175,7 +175,7 @@ def test_what_is_selected_is_what_changes(show, tmp_path):
     tab.press("Delete", "ArrowLeft", "f")
     assert tab.page.input_value("#query") == "is"
     tab.press("Escape")
-    assert tab.exported("Text") == "The <i>whether,</i> said Jon, is.\nAsk John for 15 inches.\n"
+    assert tab.exported("Text") == "The whether, said Jon, is.\nAsk John for 15 inches.\n"
 
     tab.page.locator(".words .gap").click()
     tab.press("Enter")

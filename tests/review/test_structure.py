@@ -46,6 +46,8 @@ def edited(tmp_path):
         for suffix, text in files.items():
             done = formats.read(tmp_path / "done.jsonl")
             assert written(done, tmp_path / f"done.{suffix}") == text
+            formats.write(copy := tmp_path / f"copy.{suffix}", done)
+            assert copy.read_text(encoding="utf-8") == text
         return files[name.rpartition(".")[2]]
 
     return edit
@@ -104,7 +106,7 @@ def test_other_formats_get_the_new_speakers_and_times(tmp_path, suffix):
     lines = scored(source, source.read_text(encoding="utf-8"))
     files = exports_after(lines, ["Do you?", "give", "Chair"], ["do.", "retime", {"end": 6}])
     (tmp_path / "done.jsonl").write_text(files["jsonl"], encoding="utf-8")
-    written(formats.read(tmp_path / "done.jsonl"), copy := source.with_stem("b"))
+    formats.write(copy := source.with_stem("b"), formats.read(tmp_path / "done.jsonl"))
     turns = sorted((each.start, each.end, each.speaker) for each in formats.read(copy))
     assert turns == [(0, 2, "Host"), (2, 3, "Chair"), (3, 6, "Guest")]
 

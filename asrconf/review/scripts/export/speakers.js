@@ -91,8 +91,14 @@ export class Speakers {
    * @param {Segment} segment
    * @param {Utterance} record
    */
-  #label({ slots, line }, record) {
+  #label(segment, record) {
+    const { slots, line, speaker } = segment;
     const hasOwn = opensLine(slots[0]) && labelOf(line);
+    const previous = this.transcript.segments.beside(segment, -1);
+    // A file may resume a turn with no label, as after an interruption.
+    const followsAsWritten = previous?.speaker === previous?.slots.at(-1)?.line.record.speaker;
+    if (opensLine(slots[0]) && followsAsWritten && speaker === line.record.speaker)
+      this.#current = record.speaker;
     const isNewTurn = record.speaker !== this.#current && Boolean(this.model?.record.speaker);
     const isNeeded = record.speaker
       ? isNewTurn || this.labelsAll

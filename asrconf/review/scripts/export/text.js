@@ -2,6 +2,7 @@
 
 /** @import { Utterance } from "../state/content.js" */
 
+import { untagged } from "../text/markup.js";
 import { join } from "../text/words.js";
 
 /** @param {Utterance[]} records */
@@ -12,7 +13,8 @@ export function asText(records) {
 /** @param {Utterance} record */
 function lineOf({ extras, words, source }) {
   const before = extras?.line?.before || extras?.cue?.label || "";
-  const text = join((words ?? []).map((word) => word.text)).replace(/\r?\n/g, " ");
+  const texts = (words ?? []).map(({ text }) => (extras?.cue ? untagged(text) : text));
+  const text = join(texts).replace(/\r?\n/g, " ");
   // A line that corrections emptied goes, unless it opens a turn or answers a source line.
   const isNeeded = words?.length || before.trim() || source;
   const end = isNeeded || !extras?.review.edited ? "\n" : "";

@@ -16,14 +16,16 @@ export class SegmentBar {
     this.editor = app.editor;
     for (const field of [this.start, this.end]) {
       field.addEventListener("focus", () => app.player.isPlayingOn && app.player.pause());
-      field.addEventListener("change", () => {
+      const save = () => {
         const time = secondsIn(field.value);
         app.perform(() => time !== null && app.editor.retime({ [field.id]: time }));
-      });
+      };
+      field.addEventListener("change", save);
       field.addEventListener("keydown", (event) => {
         if (event.key === "Escape") this.draw();
         if (event.key !== "Enter") return;
         event.preventDefault();
+        save();
         app.card.focus();
       });
     }

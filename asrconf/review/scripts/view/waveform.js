@@ -35,7 +35,7 @@ export class Waveform extends Canvas {
     const { root } = this;
     root.addEventListener("pointerdown", (event) => {
       const edge = this.#edgeAt(event);
-      if (edge === null) return;
+      if (edge === null || event.button) return;
       root.setPointerCapture(event.pointerId);
       this.#dragged = { edge, time: Number.NaN };
     });
@@ -48,9 +48,10 @@ export class Waveform extends Canvas {
     root.addEventListener("pointercancel", () => {
       this.#dragged = null;
     });
-    root.addEventListener("click", (event) => {
+    root.addEventListener("pointerup", (event) => {
       const { edge, time = Number.NaN } = this.#dragged ?? {};
       this.#dragged = null;
+      if (event.button) return;
       const moved = Number(time.toFixed(2));
       if (Number.isNaN(moved)) app.playFrom(this.#timeAt(event));
       else app.perform(() => this.editor.retime(edge ? { end: moved } : { start: moved }));
