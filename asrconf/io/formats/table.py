@@ -93,7 +93,7 @@ def _header(file: TextFile, is_table: bool = False) -> Header | None:
 def _implied_header(head: list[str]) -> Header | None:
     """The header of a table that has none, if each row is two clock times, a text and a name."""
     for delimiter in "\t;,":
-        rows = [cells.split(line, delimiter) for line in head]
+        rows = [row for line in head if (row := _filled(cells.split(line, delimiter)))]
         if {*map(len, rows)} not in ({3}, {4}):
             continue
         if all(re.fullmatch(clock.CLOCK, cell) for row in rows for cell in row[:2]):

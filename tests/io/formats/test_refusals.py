@@ -53,3 +53,16 @@ def test_a_sheet_whose_cells_share_one_long_text_is_refused(read, monkeypatch):
     monkeypatch.setattr(xml_tree, "MAX_BYTES", 1 << 20)
     with pytest.raises(InputError, match="unpacks past the limit of 1 MB"):
         read(content.getvalue())
+
+
+def test_a_table_with_no_column_of_text_is_not_taken_for_turns(read):
+    with pytest.raises(InputError, match="give a table a header"):
+        read("timestamp,speaker,tags\n0:03,AB,garden\n0:06,CD,beans\n", "a.csv")
+
+
+def test_a_sheets_row_may_end_in_empty_cells(read):
+    book = openpyxl.Workbook()
+    for row in ("Speaker", "Text"), ("Host", None), ("Guest", "Yes."):
+        book.active.append(row)
+    book.save(content := io.BytesIO())
+    assert [each.text for each in read(content.getvalue())] == ["", "Yes."]

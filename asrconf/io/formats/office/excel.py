@@ -62,9 +62,12 @@ def _sheets(file: TextFile) -> dict[str, ConvertedFile]:
 
 def _as_text(sheet: Any) -> str:
     sheet.reset_dimensions()  # some programs state them wrongly
-    lines, size = [], 0
+    lines, size, width = [], 0, 0
     for number, row in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True)):
         lines.append("\t".join(map(_spelled, row)).rstrip("\t") if any(row) else "")
+        # A row's last cells may be empty, as the text of a turn that nobody has typed yet is.
+        width = max(width, tabs := lines[-1].count("\t"))
+        lines[-1] += "\t" * (width - tabs) if lines[-1] else ""
         # Any number of cells may share one long text, and a row may state any number.
         if (size := size + len(lines[-1])) > xml_tree.MAX_BYTES or number > 1 << 20:
             raise ValueError(f"a sheet unpacks past the limit of {xml_tree.MAX_BYTES >> 20} MB")

@@ -20,6 +20,7 @@ from asrconf.transcript import Seconds, Utterance, words_of
 
 # Times that start later than this are those of the day, as in Zoom's saved captions.
 LATEST_START: Seconds = 5 * 3600
+_HEADER = r"[^\d:]+[,;\t][^\d:\s][^\d:,;\t]*+"
 _ESCAPED = r"\\([-*_.!#\[\]()])"  # as Google Docs writes punctuation in Markdown
 MOST_SPEAKERS = 100  # that are looked for in titles
 
@@ -30,6 +31,9 @@ def matches(file: TextFile) -> bool:
     if structure.is_document(file.head):
         return False
     lines = _marked("\n".join(file.head))
+    # A table whose header lacks a column of text.
+    if file.suffix in (".csv", ".tsv") and lines and re.fullmatch(_HEADER, lines[0].text):
+        return False
     if 3 * sum(bool(line.stamp) for line in lines) >= len(lines) > 0:
         return True
     is_marked = any(line.opens_turn or asides.is_notice(line) for line in lines)
