@@ -140,8 +140,7 @@ def test_word_gets_tracked_changes_and_keeps_all_else(interview):
     body = docx.Document(copy).element.body
     assert ["".join(t.text for t in x.iter(W + "t")) for x in body.iter(W + "ins")] == [
         "sow",
-        " ",
-        "not",
+        " not",
     ]
     assert next(body.iter(W + "ins")).find(f".//{W}i") is not None
     with zipfile.ZipFile(interview) as was, zipfile.ZipFile(copy) as now:

@@ -107,6 +107,8 @@ def _in_three(word: str) -> tuple[str, str, str]:
 
 
 def _inserted(at: int, before: str, token: Token, after: str) -> list[Edit]:
+    if not token.notes:
+        return [Edit(at, at, before + token.text + after, leads=True)]
     parts = [(before, ()), (token.text, token.notes), (after, ())]
     return [Edit(at, at, part, notes, leads=True) for part, notes in parts if part]
 
