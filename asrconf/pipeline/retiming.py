@@ -2,16 +2,14 @@
 
 import logging
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from asrconf.errors import InputError, some
 from asrconf.timing import describing, speech
 from asrconf.timing.syncing import Cue, sync
-from asrconf.transcript import OUTSIDE, Utterance, Word, recording_name
+from asrconf.transcript import Utterance, Word, recording_name
 
-# Subtitles are of a recording if this share of their cues was found in it.
-FOUND_SHARE = 0.25
 NO_CUES = "holds no subtitles; asrconf flag -o NAME.srt makes them from any transcript"
 
 log = logging.getLogger(__name__)
@@ -25,7 +23,7 @@ def retime(flagged: Iterable[Utterance], origin: str) -> Iterator[Utterance]:
         if not any(map(speech.spoken_words, lines)):
             raise InputError(f"{origin}: holds no scored words; make it with asrconf flag -o")
         synced, name = sync(lines), recording_name(lines[0])
-        if not _is_of_recording(synced.cues, lines):
+        if not synced.stretches:
             raise InputError(
                 f"{origin}: these words are not spoken in {name}; "
                 "they are of another recording, or in another language"
@@ -41,17 +39,6 @@ def retime(flagged: Iterable[Utterance], origin: str) -> Iterator[Utterance]:
         outcome = f"moved {count:,} of {len(lines):,} cues"
         log.info("%s: %s", name, "the cues are in sync" if synced.is_in_step else outcome)
         yield from filter(None, moved)
-
-
-def _is_of_recording(cues: Sequence[Cue], lines: Sequence[Utterance]) -> bool:
-    """Whether enough cues were found. Short ones do not count, as any talk holds "Yes"."""
-    sizes = [
-        sum(w.unchecked != OUTSIDE for i in cue.lines for w in speech.spoken_words(lines[i]))
-        for cue in cues
-    ]
-    least = min(speech.SURE_WORDS + 1, max(sizes, default=0)) or 1
-    found = [bool(cue.speech) for cue, size in zip(cues, sizes, strict=True) if size >= least]
-    return any(found) and sum(found) >= FOUND_SHARE * len(found)
 
 
 def _moved(line: Utterance, cue: Cue) -> Utterance | None:

@@ -32,7 +32,7 @@ def sentences(sync: Sync) -> Iterator[str]:
 
 def record(sync: Sync) -> dict[str, Any]:
     return {
-        "in_sync": sync.is_in_step,
+        "in_sync": sync.is_in_step if sync.stretches else None,
         "late_at_start": round(_late_at_start(sync), 2),
         "drift": round(_drift(sync), 5),
         "jumps": [{"at": round(time, 2), "by": round(by, 2)} for time, by in _jumps(sync)],

@@ -12,12 +12,14 @@ import numpy as np
 
 from asrconf.timing import fitting, speech
 from asrconf.timing.speech import Speech
-from asrconf.transcript import Seconds, Span, Utterance
+from asrconf.transcript import OUTSIDE, Seconds, Span, Utterance
 
 # How late a run of cues may be and still be in step, and how late a single one. Early is negative.
 IN_STEP: Span = (-0.35, 0.25)
 CUE_IN_STEP: Span = (-1.0, 0.6)
 FEWEST_IN_RUN = 3
+# Subtitles are of a recording if this share of their cues was found in it.
+FOUND_SHARE = 0.25
 BUSY_SHARE = 0.25  # of the cues, that start while another is shown
 # A cue may go this long before its speech ends. One that is moved stays no longer than the second.
 CUT_SHORT, LINGERS = 1.2, 1.5
@@ -71,9 +73,10 @@ class Sync:
 
 
 def sync(lines: Sequence[Utterance]) -> Sync:
-    """Where each of one recording's scored lines belongs. With none found, all stay as they are."""
+    """Where each of one recording's scored lines belongs. Those of another have no stretches."""
     cues = _cues(lines)
-    stretches = _stretches([cue for cue in cues if cue.speech])
+    is_found = _is_of_recording(cues, lines)
+    stretches = _stretches([cue for cue in cues if cue.speech]) if is_found else []
     for cue in cues:
         cue.new = cue.start, cue.end
     is_busy = _is_busy(cues)
@@ -104,9 +107,18 @@ def _cues(lines: Sequence[Utterance]) -> list[Cue]:
     return sorted(cues.values(), key=lambda cue: (cue.start, cue.end))
 
 
+def _is_of_recording(cues: Sequence[Cue], lines: Sequence[Utterance]) -> bool:
+    """Whether enough cues were found. Short ones do not count, as any talk holds "Yes"."""
+    sizes = [
+        sum(w.unchecked != OUTSIDE for i in cue.lines for w in speech.spoken_words(lines[i]))
+        for cue in cues
+    ]
+    least = min(speech.SURE_WORDS + 1, max(sizes, default=0)) or 1
+    found = [bool(cue.speech) for cue, size in zip(cues, sizes, strict=True) if size >= least]
+    return any(found) and sum(found) >= FOUND_SHARE * len(found)
+
+
 def _stretches(found: Sequence[Cue]) -> list[Stretch]:
-    if not found:
-        return []
     shown = np.array([cue.start for cue in found])
     fit = fitting.fit(shown, np.array([c.speech.start for c in found if c.speech]))
     near = itertools.compress(zip(found, fit.offsets.tolist(), strict=True), fit.is_near)

@@ -70,6 +70,11 @@ def test_signs_move_with_their_neighbours_and_a_removed_scene_goes(caplog):
     assert starts([first, second]) == [STARTS[2] + 2.1, STARTS[20] + 2.1]
 
 
+def test_a_few_chance_matches_tell_nothing_of_another_recordings_cues():
+    cues = [*(unheard_cue("of some other film", time) for time in STARTS), cue(LINE, 5, 200)]
+    assert said(cues) == ""
+
+
 def test_a_word_matched_in_an_inserted_scene_moves_nothing():
     cues = shown(lambda time: time)
     first, *rest = cues[0].words
