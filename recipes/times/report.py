@@ -144,23 +144,20 @@ def cutting(folders: Sequence[Path]) -> str:
                 **{f"Clips that load in {name}": str(count) for name, count in loaded.items()},
             }
         )
-    return markdown_table([[key, *(column[key] for column in columns)] for key in columns[0]])
+    return markdown_table(
+        [[key, *(column.get(key, "-") for column in columns)] for key in columns[0]]
+    )
 
 
 def costs(path: Path) -> str:
     if not path.exists():
         return "Not measured."
     found = json.loads(path.read_text())
-    rows = [["Job", "Minutes of audio", "Processor seconds", "Of `flag`'s", "Peak memory"]]
+    rows = [["Job", "Minutes of audio", "Processor seconds", "Of `flag`'s rate", "Peak memory"]]
     for each in found:
-        seconds, flag = each["seconds"], each.get("flag_seconds")
-        rows.append(
-            [each["job"], f"{each['minutes']:.0f}", f"{seconds:.1f}"]
-            + [
-                f"{seconds / flag:.1%}" if flag else "",
-                f"{each['gigabytes']:.2f} GB" if "gigabytes" in each else "",
-            ]
-        )
+        part = each["seconds"] / each["audio"] / (found[0]["seconds"] / found[0]["audio"])
+        figures = f"{each['audio'] / 60:.0f}", f"{each['seconds']:.2f}", f"{part:.1%}"
+        rows.append([each["job"], *figures, f"{each['gigabytes']:.2f} GB"])
     return f"{markdown_table(rows)}\n\nMeasured on {machine()}."
 
 

@@ -59,5 +59,7 @@ if stage 4 check; then
       --cache "$cache" -o "$name/whisper-small.jsonl"
   done
 fi
-if stage 5 costs; then OMP_NUM_THREADS=1 python "$here/costs.py" "$out" "$split" "$cache"; fi
+if stage 5 costs; then
+  OMP_NUM_THREADS=1 python "$here/costs.py" "$out/chapters-$split/given" -o "$out/costs.json"
+fi
 if stage 6 report; then python "$here/report.py" "$out" "$split" | tee "$out/RESULTS.md"; fi
