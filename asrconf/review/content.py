@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,8 @@ from asrconf.io.formats.subtitles import cues
 from asrconf.io.recordings import names_for_sharing
 from asrconf.review import decisions, slots, ties
 from asrconf.review.tracks import Track
+from asrconf.timing import describing, speech
+from asrconf.timing.syncing import sync
 from asrconf.transcript import Utterance, audio_track, recording_name
 
 # These hold words or their indexes, so the page writes them anew.
@@ -27,8 +29,10 @@ def describe(
     audio, sources = names_for_sharing(utterances), _sources(utterances, checksums)
     lines = [
         _line(each, audio.get(each.audio))
-        | {"track": number, "source": sources[_recording(each)]["id"]}
-        for each, number in zip(_with_flags(utterances), numbers, strict=True)
+        | {"track": number, "source": sources[_recording(each)]["id"], **timing}
+        for each, number, timing in zip(
+            _with_flags(utterances), numbers, _timings(utterances), strict=True
+        )
     ]
     return {
         "title": _title(utterances),
@@ -78,6 +82,20 @@ def _sources(
         taken.add(identity)
         sources[audio, name] = {"id": identity, "name": name, "hasAudio": bool(checksum)}
     return sources
+
+
+def _timings(utterances: Sequence[Utterance]) -> Iterator[dict[str, Any]]:
+    """Where `retime` would put each cue that it moves. A recording's first says how it is off."""
+    for lines in speech.by_recording(utterances):
+        timings: list[dict[str, Any]] = [{} for _ in lines]
+        if any("cue" in each.extras and speech.spoken_words(each) for each in lines):
+            synced = sync(lines)
+            for cue in (cue for cue in synced.cues if cue.new != (cue.start, cue.end)):
+                for index in cue.lines:
+                    timings[index]["belongs"] = cue.new and [round(time, 3) for time in cue.new]
+            if not all(each.is_in_step for each in synced.stretches):
+                timings[0]["shift"] = next(describing.sentences(synced))
+        yield from timings
 
 
 def _line(utterance: Utterance, audio: str | None) -> dict[str, Any]:

@@ -184,7 +184,7 @@ def test_what_is_selected_is_what_changes(show, tmp_path):
 
 def test_subtitles_are_finished_with_speakers_times_and_a_video(show, tmp_path):
     late = CUES.replace("00:00:04,000 --> 00:00:05,000", "00:00:04,700 --> 00:00:05,000")
-    first, second, third = scored(tmp_path / "talk.srt", late)
+    first, second, third = scored(tmp_path / "talk.srt", late, doubts={})
     tab = show([first, replace(second, words=(shift(second.words[0], -0.7),)), third])
     page = tab.page
     assert tab.text(".faults") == "23 characters a second · starts 0.7 s late"
@@ -212,9 +212,30 @@ def test_subtitles_are_finished_with_speakers_times_and_a_video(show, tmp_path):
     assert tab.reload().exported("SRT") == (
         "1\n00:00:00,000 --> 00:00:02,000\nThe <i>whether,</i> said Jon,\n\n"
         "2\n00:00:02,000 --> 00:00:04,000\nGuest: is gold uh.\n\n"
-        "3\n00:00:04,000 --> 00:00:04,600\nThanks.\n\n"
+        "3\n00:00:04,000 --> 00:00:05,100\nThanks.\n\n"
         f"4\n00:00:05,200 --> 00:00:{dragged[2:].replace('.', ',')}\nAsk jon for\n15 inches.\n\n"
     )
+
+
+def test_cues_that_are_all_late_are_moved_as_retime_moves_them(show, run, tmp_path):
+    late = "".join(
+        f"{n + 1}\n00:00:{2 * n + 12},000 --> 00:00:{2 * n + 13},800\nWe sow beans.\n\n"
+        for n in range(5)
+    )
+    cues = [
+        replace(cue, words=tuple(shift(word, -2) for word in cue.words))
+        for cue in scored(tmp_path / "talk.srt", late)
+    ]
+    formats.write(tmp_path / "talk.jsonl", cues)
+    assert run("retime", "talk.jsonl", "-o", "retimed.srt").status == 0
+    tab = show(cues)
+    assert tab.text("#shift-notice span") == "The cues are 2.0 s late."
+    assert tab.page.locator(".faults").all_text_contents() == ["starts 2.0 s late"] * 5
+    tab.click("Move them to their speech")
+    assert not tab.page.locator(".faults, #shift-notice:visible").count()
+    assert tab.reload().exported("SRT") == (tmp_path / "retimed.srt").read_text() != late
+    tab.press("u")
+    assert tab.exported("SRT") == late
 
 
 def test_the_changes_of_fix_are_accepted_reverted_or_left(show, tmp_path):

@@ -158,12 +158,6 @@ def test_a_split_shares_out_what_a_condensed_cue_leaves_out(tmp_path):
     ]
 
 
-def test_a_cue_is_fitted_to_where_the_scorer_found_its_words(tmp_path):
-    _, cue, _ = scored(tmp_path / "a.srt")
-    cue = replace(cue, words=(replace(cue.words[0], aligned=(2.0, 3.0)),))
-    assert "02,000 --> 00:00:03,000" in exports_after([cue], ["Thanks.", "fitToSpeech"])["srt"]
-
-
 def test_a_figure_of_several_words_is_one_doubt():
     spellings = "pay four hundred and fifty five, one to two".split()
     words = tuple(Word(each, alternatives=("two",) * (each == "to")) for each in spellings)

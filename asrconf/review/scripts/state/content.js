@@ -79,6 +79,9 @@
  * @property {Proposal[]} proposals
  * @property {Gap[]} omissions the speech that a condensed cue leaves out on purpose
  * @property {(number | null)[]} changes the probability that each is right
+ * @property {[number, number] | null} [belongs] the times that `asrconf retime` would give a cue
+ *   that is out of step, or null if the recording lacks its scene
+ * @property {string} [shift] in a recording's first line, how all its cues are out of step
  * @property {[string, string] | null} margins what stands before and after a cue's words
  */
 

@@ -11,7 +11,7 @@ import { choicesFor } from "./choices.js";
 import { merge, pendingOf, runOf, settle } from "./merging.js";
 import { occurrencesOf, reword, wording } from "./occurrences.js";
 import { Queue } from "./queue.js";
-import { faultsOf, speechOf } from "./readability.js";
+import { faultsOf, rightTimesOf } from "./readability.js";
 import * as restructuring from "./restructuring.js";
 import { keep, remove, restore, retype, revert } from "./rewriting.js";
 import { Search } from "./search.js";
@@ -335,14 +335,14 @@ export class Editor {
     this.#restructure(() => restructuring.retime(this.transcript, this.segment, times));
   }
 
-  /** Moves each selected segment to where its words are heard. */
-  fitToSpeech() {
+  /** Moves segments to where they belong, which are the selected ones unless others are given. */
+  fitToSpeech(segments = this.transcript.segments.over(this.run)) {
     const { transcript } = this;
     this.#restructure(() => {
-      for (const segment of transcript.segments.over(this.run)) {
-        const [start, end] = speechOf(transcript, segment) ?? [];
-        restructuring.retime(transcript, segment, { start, end });
-      }
+      const times = segments.map((segment) => rightTimesOf(transcript, segment));
+      segments.forEach((segment, index) => {
+        restructuring.retime(transcript, segment, times[index]);
+      });
     });
   }
 

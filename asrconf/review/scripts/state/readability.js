@@ -4,14 +4,13 @@
 /** @import { Slot, Transcript } from "./transcript.js" */
 
 import { LINE_LETTERS, lengthOf } from "../text/words.js";
-import { spanOfSegment } from "./segments.js";
-import { heardAt } from "./slots.js";
+import { closesLine, opensLine, spanOfSegment } from "./segments.js";
+import { heardAt, lastOf } from "./slots.js";
 
 const MOST_LINES = 2;
 const MOST_LETTERS_PER_SECOND = 20;
-// Speech may reach this far outside its cue, and a cue may come up this long before its speech.
-const OUTSIDE_SECONDS = 0.5;
-const EARLY_SECONDS = 1.5;
+// A cue is out of step if it is this far from where it belongs.
+const OFF_SECONDS = 0.5;
 
 /**
  * The lines of a cue's text.
@@ -29,19 +28,33 @@ export function rowsOf(transcript, { slots }) {
 }
 
 /**
- * When a segment's words are heard, or null if that is not known.
+ * The start and the end that a segment should have, as far as they are known. A cue's own edges
+ * belong where `asrconf retime` would put them, and any others where their words are heard.
  * @param {Transcript} transcript
  * @param {Segment} segment
- * @returns {[number, number] | null}
+ * @returns {{start?: number, end?: number}}
  */
-export function speechOf(transcript, { slots }) {
+export function rightTimesOf(transcript, { slots }) {
   const heard = slots.flatMap((slot) => {
     const { word } = slot;
     if (!transcript.textOf(slot) || word?.invented || word?.unchecked === "outside") return [];
     const { start, end } = heardAt(slot);
     return start == null || end == null || word?.spoken === false ? [] : { start, end };
   });
-  return heard.length ? [heard[0].start, heard[heard.length - 1].end] : null;
+  const [first, last] = [slots[0], lastOf(slots)];
+  const start = first.line.margins && opensLine(first) ? cueTimes(first)[0] : heard[0]?.start;
+  const end = last.line.margins && closesLine(last) ? cueTimes(last)[1] : heard.at(-1)?.end;
+  return { start: start ?? undefined, end: end ?? undefined };
+}
+
+/**
+ * The cues that came out of step, and that still start where they did.
+ * @param {Transcript} transcript
+ */
+export function misplacedCues({ segments }) {
+  return segments.all.filter(
+    ({ line, start }) => line.belongs && start === line.record.start && start !== line.belongs[0],
+  );
 }
 
 /**
@@ -57,9 +70,9 @@ export function faultsOf(transcript, segment) {
   const [start, end] = span;
   const speed = Math.round(rows.reduce((a, b) => a + b) / Math.max(end - start, 0.1));
   const widest = Math.max(...rows);
-  const [first, last] = speechOf(transcript, segment) ?? span;
-  const isLate = start - first > OUTSIDE_SECONDS;
-  const isEarly = first - start > EARLY_SECONDS;
+  const right = rightTimesOf(transcript, segment);
+  const [late, short] = [start - (right.start ?? start), (right.end ?? end) - end];
+  const isOff = Math.abs(late) > OFF_SECONDS;
   const next = transcript.segments.beside(segment, 1);
   const overlap = next?.line.source === segment.line.source ? end - (next.start ?? end) : 0;
   const isRetimed =
@@ -68,15 +81,20 @@ export function faultsOf(transcript, segment) {
     speed > MOST_LETTERS_PER_SECOND && `${speed} characters a second`,
     widest > LINE_LETTERS && `${widest} characters on a line`,
     rows.length > MOST_LINES && `${rows.length} lines`,
-    isLate && `starts ${seconds(start - first)} late`,
-    isEarly && `starts ${seconds(first - start)} early`,
-    !isEarly && last - end > OUTSIDE_SECONDS && `ends ${seconds(last - end)} early`,
+    isOff && `starts ${seconds(late)} ${late > 0 ? "late" : "early"}`,
+    !isOff && short > OFF_SECONDS && `ends ${seconds(short)} early`,
+    segment.line.belongs === null && "its scene is not in the recording",
     // A file's own overlaps may be meant, as for two speakers at once.
     isRetimed && overlap > 0.001 && "overlaps the next cue",
   ].flatMap((fault) => fault || []);
 }
 
+/** @param {Slot} slot */
+function cueTimes({ line }) {
+  return line.belongs ?? [line.record.start, line.record.end];
+}
+
 /** @param {number} length */
 function seconds(length) {
-  return `${length.toFixed(1)} s`;
+  return `${Math.abs(length).toFixed(1)} s`;
 }

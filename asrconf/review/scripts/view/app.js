@@ -101,6 +101,7 @@ export class App {
     find("#unsaved", HTMLElement).hidden = !this.store.unsaved.size;
     this.pending.drawNotice();
     this.card.draw(isChosen);
+    this.bar.drawNotice();
     this.bar.draw();
     this.#onStrip = undefined;
     // These measure the page, which costs a layout after each change, so they come last.

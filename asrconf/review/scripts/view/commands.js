@@ -2,6 +2,7 @@
 
 /** @import { App } from "./app.js" */
 
+import { misplacedCues } from "../state/readability.js";
 import { spanOfSegment } from "../state/segments.js";
 import { lastOf } from "../state/slots.js";
 import { find } from "./dom.js";
@@ -113,6 +114,7 @@ export function commandsOf(app) {
     endEarlier: () => nudge("end", -1),
     endLater: () => nudge("end", 1),
     fit: () => editor.fitToSpeech(),
+    fitAll: () => editor.fitToSpeech(misplacedCues(editor.transcript)),
     nextFault: () =>
       editor.visitFaultyCue() || tell("No cue is too fast, too wide or out of step."),
     video: () => app.video.toggle(),

@@ -2,8 +2,10 @@
 
 /** @import { App } from "./app.js" */
 
+import { misplacedCues } from "../state/readability.js";
 import { canSplit, joinable } from "../state/restructuring.js";
 import { spanOfSegment } from "../state/segments.js";
+import { capitalised } from "../text/sentences.js";
 import { exactClock, secondsIn } from "../text/timing.js";
 import { find } from "./dom.js";
 
@@ -14,6 +16,7 @@ export class SegmentBar {
   /** @param {App} app */
   constructor(app) {
     this.editor = app.editor;
+    this.shifted = app.editor.transcript.lines.filter((line) => line.shift);
     for (const field of [this.start, this.end]) {
       field.addEventListener("focus", () => app.player.isPlayingOn && app.player.pause());
       const save = () => {
@@ -29,6 +32,17 @@ export class SegmentBar {
         app.card.focus();
       });
     }
+  }
+
+  /** Tells of a recording whose cues are all out of step, until they have been moved. */
+  drawNotice() {
+    if (!this.shifted.length) return;
+    const { transcript } = this.editor;
+    const sources = new Set(misplacedCues(transcript).map(({ line }) => line.source));
+    const line = this.shifted.find(({ source }) => sources.has(source));
+    const said = transcript.isFolder ? `in ${line?.recording}, ${line?.shift}` : line?.shift;
+    find("#shift-notice", HTMLElement).hidden = !line;
+    find("#shift-notice span", HTMLElement).textContent = line ? `${capitalised(said ?? "")}.` : "";
   }
 
   draw() {
