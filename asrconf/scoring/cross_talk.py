@@ -13,6 +13,8 @@ from asrconf.transcript import CROSS_TALK, LOOP, Correction, Gap, ScoreName, Sec
 
 # A word was not heard as it is written if it or its edges lose this much to the scorer's own.
 DOUBTFUL_REGRET = -2.5
+# A word was made out if a scorer is this sure of another that shares this much of its letters.
+SURE_CONVICTION, SAME_LETTERS = -2.5, 0.35
 # Overlapping speech blurs the words this near to it.
 NEAR: Seconds = 0.3
 OVERLAPPING = 0.5
@@ -38,7 +40,7 @@ class CrossTalk:
 
         `sentences` holds the index of each sentence's first word.
         """
-        is_doubted = [_is_doubted(word) for word in words]
+        is_doubted = [_is_doubted(word) and not _is_made_out(word) for word in words]
         near = {i: _around(words[i], words[i], NEAR) for i, doubt in enumerate(is_doubted) if doubt}
         ranges = itertools.starmap(range, itertools.pairwise([*sentences, len(words)]))
         lost = [each for each in ranges if 2 * sum(is_doubted[i] for i in each) > len(each)]
@@ -100,6 +102,16 @@ def _is_doubted(word: Word) -> bool:
         value < 1 if measure == "agreement" else value < DOUBTFUL_REGRET
         for measure, value in scores
         if measure == "agreement" or measure.startswith("regret")
+    )
+
+
+def _is_made_out(word: Word) -> bool:
+    """Whether a scorer clearly heard a near miss of a word, such as "don't" for "do"."""
+    names = (name for name in map(ScoreName.parse, word.scores) if name.measure == "conviction")
+    return any(
+        word.scores[str(name)] <= SURE_CONVICTION
+        and word.scores.get(str(replace(name, measure="same-letters")), 0.0) >= SAME_LETTERS
+        for name in names
     )
 
 
