@@ -201,3 +201,10 @@ def test_a_stored_origin_of_any_shape_is_no_trouble(stored, tmp_path):
             stored.write_text(json.dumps(record | {"extras": {"origin": origin}}))
             formats.write(tmp_path / "b.srt", formats.read(stored))
             assert "sow" in (tmp_path / "b.srt").read_text()
+
+
+def test_a_new_voice_cannot_close_its_own_tag(tmp_path):
+    (tmp_path / "a.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\nWe sow\n")
+    (line,) = formats.read(tmp_path / "a.vtt")
+    formats.write(tmp_path / "b.vtt", [replace(line, speaker="R&D <Chair>")])
+    assert (tmp_path / "b.vtt").read_text().endswith("\n<v R&amp;D &lt;Chair&gt;>We sow\n")

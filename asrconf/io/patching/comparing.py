@@ -91,6 +91,8 @@ class _Comparison:
         return not regex.search(r"\P{P}", re.sub(r"</?[ibu]>", "", left))
 
     def _removed(self, entry: Entry) -> list[Edit]:
+        if entry.above_translation:
+            return [*self._renumbered(entry), Edit(*entry.above_translation, "")]
         if not entry.blocks and entry.echoes:
             raise UnpatchableError("a cue was left out that shares its lines with others")
         if not entry.blocks:
@@ -109,7 +111,8 @@ class _Comparison:
 
     def _copied(self, entry: Entry, new: Utterance) -> Edit:
         """A new cue, row or line below an entry, in the same style."""
-        if not entry.blocks:
+        moves_on = len(entry.blocks) > 1 and len({time.seconds for time in entry.times}) > 2
+        if not entry.blocks or moves_on:  # as a highlight does, from cue to cue
             raise UnpatchableError("a cue was added beside one that shares its lines")
         self.shift += len(entry.numbers)
         changes = [*self._changed(entry, new), *(Edit(*each, "") for each in entry.ids)]
@@ -129,13 +132,16 @@ class _Comparison:
 
     def _changed(self, entry: Entry, new: Utterance) -> list[Edit]:
         self.now = self.now if new.start is None else new.start
-        numbers = entry.numbers if self.shift else ()
         return [
-            *(Edit(a, b, str(int(self.text[a:b]) + self.shift)) for a, b in numbers),
+            *self._renumbered(entry),
             *self._renamed(entry, new),
             *self._reworded(entry, new),
             *retimed(entry, new, self.syntax.has_cues),
         ]
+
+    def _renumbered(self, entry: Entry) -> list[Edit]:
+        numbers = entry.numbers if self.shift else ()
+        return [Edit(a, b, str(int(self.text[a:b]) + self.shift)) for a, b in numbers]
 
     def _renamed(self, entry: Entry, new: Utterance) -> list[Edit]:
         old, name = entry.utterance.speaker, new.speaker
@@ -157,7 +163,8 @@ class _Comparison:
         """What opens a new turn: a copy of what opens another, or else the format's own label."""
         model = self.model
         if not model or self.syntax.has_cues or entry.times:
-            return self.syntax.label.format(self.syntax.escape(" ".join(name.split())))
+            name = " ".join(name.split())
+            return self.syntax.label(name) if self.syntax.label else self.syntax.escape(f"{name}: ")
         changes = [edit for place in model.names for edit in self._named(place, name)]
         changes += retimed(model, replace(new, start=self.now), is_cue=True)
         blank = "\n" if self._stands_apart(model) and not self._stands_apart(entry) else ""
@@ -199,7 +206,7 @@ class _Comparison:
         tags -= {*_TAG.findall(entry.speech.text)}
 
         def untagged(found: re.Match[str]) -> str:
-            is_voice = tags and re.match(r"<v[\s.]", found[0])  # which may have a new name
+            is_voice = re.match(r"</?v[\s.>]", found[0])  # speakers are named elsewhere
             return "" if found[0] in tags or is_voice else found[0]
 
         return [

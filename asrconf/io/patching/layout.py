@@ -38,6 +38,7 @@ class Entry:
     # Text that shows its words again, as a roll-up caption does, after the index of the first.
     echoes: Sequence[tuple[int, Excerpt]] = ()
     stays_if_empty: bool = False  # as a table's row does, or a line that opens a turn
+    above_translation: Place | None = None  # all that goes if it goes, in a bilingual cue
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Syntax:
 
     escape: Callable[[str], str] = str
     mark: tuple[str, str] | None = None  # before and after a flagged word
-    label: str = "{}: "  # names a speaker where the file does not
+    # Names a speaker where the file does not. By default it is the name and a colon.
+    label: Callable[[str], str] | None = None
     joint: str = "\n"  # between two blocks
     line_break: str | None = None  # inside of a cue, where it can have one
     has_cues: bool = False

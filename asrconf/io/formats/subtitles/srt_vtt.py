@@ -60,7 +60,7 @@ class Subtitles:
         syntax = Syntax(
             self._escape,
             ("<u>", "</u>"),
-            "<v {}>" if self.kind == "vtt" else "{}: ",
+            (lambda name: f"<v {_escape_name(name)}>") if self.kind == "vtt" else None,
             "\n\n",
             line_break="\n",
             has_cues=True,

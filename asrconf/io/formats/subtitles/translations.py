@@ -56,9 +56,10 @@ def _change(body: str) -> tuple[tuple[str, str], int] | None:
 def _cut(caption: Caption, end: int) -> Caption:
     below = caption.body.cut(end)
     ids = [*caption.places.ids, (below.pieces[0].start, below.pieces[-1].end)]
+    upper = caption.body.pieces[0].start, below.cut(0, 1).pieces[0].end
     return replace(
         caption,
         body=caption.body.cut(0, end),
-        places=replace(caption.places, ids=ids),
+        places=replace(caption.places, ids=ids, above_translation=upper),
         layout={**caption.layout, "below": below.text[1:]},
     )
