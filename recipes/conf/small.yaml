@@ -5,6 +5,8 @@ tokens: word
 epochs: 70
 batch_seconds: 40
 learning_rate: 0.002
+# For layers this narrow, converting to half precision costs a GPU more than it saves.
+mixed_precision: false
 stochastic_depth: 0.3
 align_at: 0.2
 splice: 0.7

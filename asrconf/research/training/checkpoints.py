@@ -24,8 +24,8 @@ class Progress:
     def add_to_average(self, network: Any) -> None:
         self.averaged += 1
         for name, value in network.state_dict().items():
-            value = value.detach().to("cpu", copy=True)
-            known = self.average.get(name, value)
+            value = value.detach().clone()
+            known = self.average.get(name, value).to(value.device)
             self.average[name] = (
                 known.lerp(value, 1 / self.averaged) if value.is_floating_point() else value
             )

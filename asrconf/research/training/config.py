@@ -30,6 +30,7 @@ class Config:
     learning_rate: float = 2e-3
     warmup: float = 0.1  # the share of training over which the rate rises
     weight_decay: float = 0.01
+    mixed_precision: bool = True  # on a GPU
     stochastic_depth: float = 0.0  # the chance of skipping the top encoder layer
     speed_change: float = 0.1
     align_at: float = 0.3  # the share of training after which words are aligned, for these two:

@@ -18,7 +18,7 @@ from asrconf.research.training import checkpoints
 from asrconf.research.training.aligning import guidance_loss, word_ends
 from asrconf.research.training.examples import Example, Examples
 
-CHECKPOINT_SECONDS = 300
+CHECKPOINT_SECONDS = 60
 GRADIENT_NORM = 5.0
 
 log = logging.getLogger(__name__)
@@ -52,9 +52,11 @@ class Trainer:
         if dist.is_initialized():
             self.rank, self.processes = dist.get_rank(), dist.get_world_size()
             self.forward = DistributedDataParallel(network, find_unused_parameters=True)
-        native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+        self.is_mixed = device.type == "cuda" and self.config.mixed_precision
+        native = self.is_mixed and torch.cuda.is_bf16_supported(including_emulation=False)
         self.half = torch.bfloat16 if native else torch.float16
-        self.scaler = torch.amp.GradScaler(enabled=device.type == "cuda" and not native)
+        self.scaler = torch.amp.GradScaler(enabled=self.is_mixed and not native)
+        self.saved_at = time.monotonic()
 
     def run(self) -> dict[str, torch.Tensor]:
         """Train to the end, and return the averaged weights."""
@@ -81,7 +83,7 @@ class Trainer:
             progress.epoch, progress.step = progress.epoch + 1, 0
             if progress.epoch > config.epochs - config.average_last:
                 progress.add_to_average(self.network)
-            self._save()
+            self._save_if_due()
             left = (time.monotonic() - started) * (config.epochs - progress.epoch) / 60
             log.info(
                 "Epoch %d of %d: loss %.2f, decoder accuracy %.0f%%, about %.0f min to go",
@@ -92,23 +94,22 @@ class Trainer:
     def _epoch(self) -> tuple[float, float]:
         batches = self.examples.batches(self.progress.epoch)
         steps = math.ceil(len(batches) / self.processes)
-        saved, figures = time.monotonic(), []
+        figures = []
         while (step := self.progress.step) < steps:
             # A process with no batch left repeats one, since all must take each step.
             batch = batches[(step * self.processes + self.rank) % len(batches)]
             done = (self.progress.epoch + (step + 0.5) / steps) / self.config.epochs
             figures.append(self._step(batch, done))
             self.progress.step += 1
-            if time.monotonic() - saved > CHECKPOINT_SECONDS and step + 1 < steps:
-                self._save()
-                saved = time.monotonic()
+            if step + 1 < steps and self._save_if_due():
                 log.info("Epoch %d: step %d of %d", self.progress.epoch + 1, step + 1, steps)
-        loss, accuracy = np.nanmean(figures, 0)
+        loss, accuracy = torch.stack(figures).nanmean(0).tolist()
         if not math.isfinite(loss):
             raise InputError(f"{self.path.parent}: training diverged; lower the learning_rate")
         return loss, accuracy
 
-    def _step(self, batch: Sequence[Example], done: float) -> tuple[float, float]:
+    def _step(self, batch: Sequence[Example], done: float) -> torch.Tensor:
+        """Learn from one batch, and return its loss and the decoder's accuracy."""
         config, progress = self.config, self.progress
         random = np.random.default_rng([config.seed, progress.epoch, progress.step, self.rank])
         torch.manual_seed(random.integers(1 << 32))
@@ -116,10 +117,15 @@ class Trainer:
         for group in self.optimiser.param_groups:
             group["lr"] = config.learning_rate * min(rising, (1 - done) / (1 - config.warmup))
         tensors, spans = self.examples.tensors(batch, self.vocabulary, random)
-        with torch.autocast(self.device.type, self.half, enabled=self.device.type == "cuda"):
-            loss, figures, _ = self.forward(*(tensor.to(self.device) for tensor in tensors))
+        speech, lengths, tokens, counts = tensors
+        # The lengths stay on the CPU, since ESPnet would wait for the GPU to read each one.
+        speech, tokens, spans = (
+            t.to(self.device, non_blocking=True) for t in (speech, tokens, spans)
+        )
+        with torch.autocast(self.device.type, self.half, enabled=self.is_mixed):
+            loss, figures, _ = self.forward(speech, lengths, tokens, counts)
         if config.guide and progress.cuts:
-            shares = spans.to(self.device) / tensors[0].shape[1]
+            shares = spans / speech.shape[1]
             loss = loss + config.guide * guidance_loss(self.network, shares)
         self.optimiser.zero_grad()
         self.scaler.scale(loss).backward()
@@ -128,8 +134,11 @@ class Trainer:
         if norm.isfinite():
             self.scaler.step(self.optimiser)
         self.scaler.update()
-        return float(loss.detach()), float(figures["acc"])
+        return torch.cat([loss.detach().float(), figures["acc"].float()])
 
-    def _save(self) -> None:
-        if self.rank == 0:
-            checkpoints.save(self.path, self.network, self.optimiser, self.progress)
+    def _save_if_due(self) -> bool:
+        if self.rank or time.monotonic() - self.saved_at < CHECKPOINT_SECONDS:
+            return False
+        checkpoints.save(self.path, self.network, self.optimiser, self.progress)
+        self.saved_at = time.monotonic()
+        return True

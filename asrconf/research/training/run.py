@@ -17,6 +17,7 @@ import yaml
 
 from asrconf.errors import InputError
 from asrconf.io.files import parse_json, read_text, write_whole
+from asrconf.models import store
 from asrconf.models.espnet import model as espnet
 from asrconf.models.espnet import network as espnet_network
 from asrconf.models.espnet.vocabulary import Vocabulary
@@ -25,7 +26,7 @@ from asrconf.research.training import checkpoints
 from asrconf.research.training.config import Config
 from asrconf.research.training.examples import Examples, decode_all
 from asrconf.research.training.loop import Trainer
-from asrconf.transcript import Utterance
+from asrconf.transcript import Utterance, audio_track
 
 # What a run writes in its folder. `work` is removed at the end.
 OUTPUTS = ("training.json", "config.yaml", "subwords.model", "model.safetensors", "work")
@@ -105,11 +106,15 @@ def _claim(folder: Path, config: Config, utterances: Sequence[Utterance], restar
     for each in utterances:
         data.update(repr((each.id, each.audio, each.start, each.end, each.text)).encode())
     settings = {"version": espnet.VERSION, **dataclasses.asdict(config), "data": data.hexdigest()}
+    files = dict.fromkeys(audio_track(each.audio)[0] for each in utterances if each.audio)
+    checksums = (store.checksum(Path(file)) for file in files if os.path.isfile(file))
+    settings["audio"] = hashlib.sha256("".join(checksums).encode()).hexdigest()
     record = folder / "training.json"
     if not record.exists():
         if taken := [name for name in OUTPUTS if (folder / name).exists()]:
             raise InputError(f"{folder}: already holds {taken[0]}; choose another folder")
-    elif (earlier := parse_json(read_text(record), record)) != settings:
+    # A record from an earlier release lacks the keys that were added since.
+    elif (earlier := settings | parse_json(read_text(record), record)) != settings:
         if not restart:
             key = next((key for key in settings if earlier.get(key) != settings[key]), "version")
             raise InputError(
