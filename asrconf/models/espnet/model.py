@@ -1,7 +1,8 @@
-"""ESPnet speech transformers: those of `asrconf train`, and users' own experiment folders."""
+"""ESPnet speech transformers: those of `asrconf train`, users' own, and the model zoo's."""
 
 import functools
 import itertools
+import pickle
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -15,18 +16,16 @@ from asrconf import text
 from asrconf.errors import InputError
 from asrconf.io.audio import RATE
 from asrconf.io.files import read_yaml
-from asrconf.models import ctc
+from asrconf.models import card, ctc, espnet_files
 from asrconf.models.autoregressive import Autoregressive
 from asrconf.models.base import Encoded, Trace
 from asrconf.models.espnet import network as espnet_network
-from asrconf.models.espnet.vocabulary import KINDS, Vocabulary
+from asrconf.models.espnet.vocabulary import Vocabulary
 from asrconf.models.pytorch.base import TorchModel, to_array
 from asrconf.transcript import Span, Word
 
 # Of a folder that `asrconf train` wrote.
 VERSION = 1
-# In order of preference.
-WEIGHTS = ("model.safetensors", "valid.*.ave*.pth", "valid.*.best.pth", "latest.pth", "*epoch.pth")
 # The subsampling convolutions need this much.
 SHORTEST_SAMPLES = RATE // 4
 
@@ -34,34 +33,35 @@ SHORTEST_SAMPLES = RATE // 4
 class ESPnet(TorchModel[np.ndarray], Autoregressive[np.ndarray]):
     def __init__(self, name: str, folder: Path, device: str, float32: bool) -> None:
         super().__init__(name, folder, device, float32)
-        place = folder / "config.yaml"
+        place, self._weights = espnet_files.find(Path(name) if Path(name).is_file() else folder)
         config = read_yaml(place)
         if config.get("asrconf_version", VERSION) > VERSION:
             raise InputError(f"{place}: has a newer format version; upgrade asrconf")
-        self.vocabulary = _vocabulary(config, folder)
+        espnet_network.refuse_unsupported(config, str(place))
+        self.vocabulary = _vocabulary(config, place)
         network = espnet_network.build(config | {"token_list": self.vocabulary.tokens}, str(place))
-        if network.decoder is None:
-            raise InputError(f"{place}: has a CTC weight of 1, and so no decoder to score with")
-        if str((config.get("frontend_conf") or {}).get("fs", RATE)) not in (str(RATE), "16k"):
-            raise InputError(f"{place}: is not for 16 kHz audio, which is all that asrconf feeds")
-        load_strictly(network, self.weight_files[0])
+        load_strictly(network, self._weights)
         self.network = network.eval().requires_grad_(False).to(self.device)
         self.ctc_weight = network.ctc_weight
-        if config.get("languages"):
-            self.languages = frozenset(config["languages"])
+        self.languages = frozenset(config.get("languages") or ()) or card.languages(folder)
+        self._peak = config.get("speech_volume_normalize")
+
+    @classmethod
+    def check_download(cls, folder: Path) -> None:
+        place = folder / espnet_files.packed_names(folder)[0]
+        espnet_network.refuse_unsupported(read_yaml(place), str(place))
 
     @property
     def weight_files(self) -> list[Path]:
-        for pattern in WEIGHTS:
-            if files := sorted(self.folder.glob(pattern), key=lambda p: (len(p.name), p.name)):
-                return files[-1:]
-        raise InputError(f"{self.name}: has no weights; looked for {', '.join(WEIGHTS)}")
+        return [self._weights]
 
     @property
     def decoding(self) -> object:
         return self.ctc_weight
 
     def encoder_states(self, clips: Sequence[np.ndarray]) -> list[Tensor]:
+        if self._peak:
+            clips = [each * (self._peak / (np.abs(each).max(initial=0) or 1)) for each in clips]
         return [encode(self.network, samples) for samples in clips]
 
     def generate(self, batch: Sequence[Encoded]) -> list[tuple[Word, ...]]:
@@ -148,30 +148,35 @@ def load_strictly(network: Any, path: Path) -> None:
     if path.suffix == ".safetensors":
         weights = safetensors.torch.load_file(path)
     else:
-        weights = torch.load(path, map_location="cpu", weights_only=True)
+        try:
+            weights = torch.load(path, map_location="cpu", weights_only=True)
+        except pickle.UnpicklingError:
+            raise InputError(
+                f"{path}: is not a checkpoint of plain weights, and asrconf runs no code from one; "
+                "if it is only a Git LFS pointer, run: git lfs pull"
+            ) from None
+        # ESPnet's checkpoint.pth and DeepSpeed's hold the weights beside the optimiser's state.
+        weights = weights.get("model", weights.get("module", weights))
     # ESPnet renames older checkpoints' keys as it loads them, so they are compared after that.
-    missing, unexpected = network.load_state_dict(weights, strict=False)
-    if odd := sorted([*missing, *unexpected]):
+    shapes = {key: value.shape for key, value in network.state_dict().items()}
+    odd = [key for key in shapes if key in weights and weights[key].shape != shapes[key]]
+    if odd := odd or sorted(itertools.chain(*network.load_state_dict(weights, strict=False))):
         raise InputError(
             f"{path}: is of another depth or kind than config.yaml says (it differs in {odd[0]}); "
             "put back the config that it was trained with"
         )
 
 
-def _vocabulary(config: dict[str, Any], folder: Path) -> Vocabulary:
+def _vocabulary(config: dict[str, Any], place: Path) -> Vocabulary:
     kind, tokens = config.get("token_type", "bpe"), config.get("token_list")
-    if kind not in KINDS or not tokens:
-        raise InputError(f"{folder}: config.yaml needs a token_list and a token_type of {KINDS}")
+    if not tokens or (kind == "bpe" and not config.get("bpemodel")):
+        raise InputError(f"{place}: has no {'bpemodel' if tokens else 'token_list'}")
     if isinstance(tokens, str):
-        tokens = _find(tokens, folder).read_text(encoding="utf-8").splitlines()
-    subwords = _find(config["bpemodel"], folder).read_bytes() if kind == "bpe" else None
-    return Vocabulary(kind, [str(token) for token in tokens], subwords)
-
-
-def _find(name: str, folder: Path) -> Path:
-    """Find a file that config.yaml names, from wherever above it ESPnet was run."""
-    roots = [folder, *folder.absolute().parents, Path()]
-    for path in [folder / Path(name).name, *(root / name for root in roots)]:
-        if path.is_file():
-            return path
-    raise InputError(f"{folder}: config.yaml names {name}, which is missing; copy it there")
+        tokens = (
+            espnet_files.named_file(tokens, place.parent).read_text(encoding="utf-8").splitlines()
+        )
+    subwords = espnet_files.named_file(config["bpemodel"], place.parent) if kind == "bpe" else None
+    vocabulary = Vocabulary(kind, [*map(str, tokens)], subwords.read_bytes() if subwords else None)
+    if odd := vocabulary.unlisted_subwords():
+        raise InputError(f"{subwords}: is of another model, since {place} lacks its {odd[0]!r}")
+    return vocabulary

@@ -16,12 +16,20 @@ import torch
 from torch import Tensor
 
 from asrconf.errors import InputError, extra
+from asrconf.io.audio import RATE
+from asrconf.models.espnet.vocabulary import KINDS
 
 # ESPnet prints a notice about flash attention as it is imported.
-with extra("research"), contextlib.redirect_stdout(io.StringIO()):
+with (
+    extra("research"),
+    contextlib.redirect_stdout(io.StringIO()),
+    contextlib.redirect_stderr(io.StringIO()),
+):
     from espnet2.asr.ctc import CTC
     from espnet2.asr.decoder.transformer_decoder import TransformerDecoder
+    from espnet2.asr.encoder.branchformer_encoder import BranchformerEncoder
     from espnet2.asr.encoder.conformer_encoder import ConformerEncoder
+    from espnet2.asr.encoder.e_branchformer_encoder import EBranchformerEncoder
     from espnet2.asr.encoder.transformer_encoder import TransformerEncoder
     from espnet2.asr.espnet_model import ESPnetASRModel
     from espnet2.asr.frontend.default import DefaultFrontend
@@ -40,6 +48,8 @@ with extra("research"), contextlib.redirect_stdout(io.StringIO()):
 warnings.filterwarnings("ignore", category=FutureWarning, module="espnet")
 for _package in ("espnet", "espnet2"):
     logging.getLogger(_package).setLevel(logging.ERROR)
+# Its Conformer tells the root logger that older models' position encodings are deprecated.
+logging.getLogger().addFilter(lambda record: record.pathname != inspect.getfile(ConformerEncoder))
 
 BEAM = 5
 # Up to this many tokens CTC scores them all, so that a weak decoder cannot prune the right one.
@@ -64,23 +74,52 @@ PARTS: dict[str, dict[str | None, Any]] = {
     "specaug": {None: None, "specaug": SpecAug},
     "normalize": {"utterance_mvn": UtteranceMVN, "global_mvn": StoredMVN, None: None},
     "preencoder": {None: None},
-    "encoder": {"transformer": TransformerEncoder, "conformer": ConformerEncoder},
+    "encoder": {
+        "transformer": TransformerEncoder,
+        "conformer": ConformerEncoder,
+        "branchformer": BranchformerEncoder,
+        "e_branchformer": EBranchformerEncoder,
+    },
     "postencoder": {None: None},
     "decoder": {"transformer": TransformerDecoder},
     "ctc": {"ctc": CTC},
     "model": {"espnet": ESPnetASRModel},
 }
+# The values that other settings may have. Any other would change what the network is fed.
+SETTINGS: dict[str, tuple[object, ...]] = {
+    "token_type": KINDS,
+    "input_size": (None,),
+    "use_adapter": (False,),
+    "use_lang_prompt": (False,),
+    "use_nlp_prompt": (False,),
+    "frontend_conf.fs": (RATE, str(RATE), "16k"),
+    "model_conf.lang_token_id": (-1,),
+}
+
+
+def refuse_unsupported(config: Mapping[str, Any], place: str) -> None:
+    """Refuse, by its name, the first setting of a `config.yaml` that asrconf cannot score with."""
+    if (config.get("model_conf") or {}).get("ctc_weight") == 1:
+        raise InputError(f"{place}: has a CTC weight of 1, and so no decoder to score with")
+    given = {**config, **_inner_settings(config)}
+    for name, known in {**PARTS, **SETTINGS}.items():
+        if name in given and given[name] not in [*known]:
+            raise InputError(
+                f"{place}: {name} is {given[name]!r}, and asrconf supports only "
+                + ", ".join(dict.fromkeys(str(each).lower() for each in known))
+            )
+
+
+def _inner_settings(config: Mapping[str, Any]) -> dict[str, Any]:
+    sections = (name for name in ("frontend_conf", "model_conf") if config.get(name))
+    return {f"{name}.{key}": value for name in sections for key, value in config[name].items()}
 
 
 def build(config: Mapping[str, Any], place: str) -> Any:
     """An `ESPnetASRModel` with random weights, from the settings of an ESPnet `config.yaml`."""
 
     def part(name: str, **given: Any) -> Any:
-        kind = config.get(name, next(iter(PARTS[name])))
-        if kind not in PARTS[name]:
-            known = " or ".join(map(str, PARTS[name]))
-            raise InputError(f"{place}: {name} is {kind!r}, and asrconf supports {known}")
-        if (factory := PARTS[name][kind]) is None:
+        if (factory := PARTS[name][config.get(name, next(iter(PARTS[name])))]) is None:
             return None
         settings, accepted = config.get(f"{name}_conf") or {}, inspect.signature(factory).parameters
         if factory is StoredMVN:
@@ -93,6 +132,7 @@ def build(config: Mapping[str, Any], place: str) -> Any:
             given["use_flash_attn"] = False
         return factory(**{**settings, **given})
 
+    refuse_unsupported(config, place)
     tokens = list(config["token_list"])
     frontend = part("frontend")
     encoder = part("encoder", input_size=frontend.output_size())
@@ -104,7 +144,8 @@ def build(config: Mapping[str, Any], place: str) -> Any:
         frontend=frontend,
         encoder=encoder,
         decoder=part("decoder", vocab_size=len(tokens), encoder_output_size=width),
-        ctc=part("ctc", odim=len(tokens), encoder_output_size=width),
+        # Older models name a library for the CTC loss that ESPnet has since dropped.
+        ctc=part("ctc", odim=len(tokens), encoder_output_size=width, ctc_type="builtin"),
         joint_network=None,
         report_cer=False,
         report_wer=False,

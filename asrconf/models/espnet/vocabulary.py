@@ -20,7 +20,8 @@ class Vocabulary:
         self._ids = {token: index for index, token in enumerate(tokens)}
         self._splitter = subwords and sentencepiece.SentencePieceProcessor(model_proto=subwords)
         letters = "".join(token for token in tokens if not token.startswith("<"))
-        self._capitals = letters.isupper()
+        # A vocabulary in capitals may still hold a few marks such as "[noise]".
+        self._capitals = sum(map(str.isupper, letters)) > sum(map(str.islower, letters))
 
     @classmethod
     def learn(cls, kind: str, lines: Sequence[str], size: int) -> "Vocabulary":
@@ -43,6 +44,13 @@ class Vocabulary:
         else:
             units = {word for line in lines for word in line.split()}
         return cls(kind, ["<blank>", "<unk>", *sorted(units), "<sos/eos>"], subwords)
+
+    def unlisted_subwords(self) -> list[str]:
+        """The SentencePiece model's pieces that are not among the tokens. A right one has none."""
+        if not self._splitter:
+            return []
+        pieces = map(self._splitter.id_to_piece, range(len(self._splitter)))
+        return [each for each in pieces if each not in self._ids and not each.startswith("<")]
 
     def spell(self, words: Sequence[Sequence[str]]) -> list[list[int]]:
         """The ids of each word's spoken tokens; none for a word that the vocabulary lacks."""
