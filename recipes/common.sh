@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The driver that recipes share: their options, their stages, and skipping finished work.
 
-data="" out="" quick="" cluster="" first_stage=1 last_stage=99 timing=""
+data="" out="" quick="" cluster="" first_stage=1 last_stage=99
 
 die() {
   echo "${0##*recipes/}: $*" >&2
@@ -35,7 +35,7 @@ parse_options() {
     shift 2
   done
   [[ $first_stage$last_stage =~ ^[0-9]+$ ]] || die "a stage is a number"
-  # Recipes' scripts import bench.py and reporting.py.
+  # Recipes' scripts import bench.py and costs.py.
   PYTHONPATH=$(dirname "${BASH_SOURCE[0]}")${PYTHONPATH:+:$PYTHONPATH}
   export PYTHONPATH
   # Use the environment that `make` built, unless another one is active.
@@ -47,16 +47,6 @@ parse_options() {
 stage() {
   ((first_stage <= $1 && $1 <= last_stage)) || return 1
   echo "== Stage $1: $2" >&2
-}
-
-# Runs the command after $1 and $2. With `timing` set, it keeps its time and peak memory in $1.time,
-# added to those of earlier attempts that had the same key $2 and were stopped.
-timed() {
-  if [[ $timing ]]; then
-    python "$(dirname "${BASH_SOURCE[0]}")/timed.py" "$1.time" "${@:2}"
-  else
-    "${@:3}"
-  fi
 }
 
 # Runs a command, unless its -o outputs came from the same arguments and the same input files.
@@ -81,7 +71,7 @@ step() {
   # Where a step runs does not change its result, so this stays out of its key.
   [[ ! $cluster || ! "$1 ${2-}" =~ ^asrconf\ (transcribe|score)$ ]] ||
     set -- "$@" --cluster "$cluster"
-  timed "${outputs[0]}" "$key" "$@" || status=$?
+  "$@" || status=$?
   # Status 3 means that some items failed. The rest go on, and those are tried again next time.
   ((status == 0)) && echo "$key" >"$stamp"
   ((status == 0 || status == 3))

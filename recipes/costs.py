@@ -1,8 +1,8 @@
-"""Prints the time and memory that a matrix's steps took, from their records: costs.py FOLDER."""
+"""Prints the time that a matrix's steps took, from their stamps: costs.py FOLDER."""
 
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from bench import machine
@@ -10,33 +10,27 @@ from bench import machine
 from asrconf.research.matrix.tables import markdown_table
 
 STEPS = {
-    "train": "models/*.time",
-    "transcribe": "transcripts/*.time",
-    "fit": "fitted/*.time",
-    "score": "scored/*/*.time",
-    "score with the presets": "presets/*/*.time",
-    "tabulate": "matrix.time",
+    "train": "models/*.done",
+    "find the noise level": "noise.json.done",
+    "transcribe": "transcripts/*.done",
+    "fit": "fitted/*.done",
+    "score": "scored/*/*.done",
+    "score with the presets": "presets/*/*.done",
+    "transcribe by attention alone": "attention/*.done",
 }
 
 
-def cost(records: Sequence[Path]) -> list[str]:
-    steps = [json.loads(path.read_text()) for path in records]
-    minutes = (sum(step[key] for step in steps) / 60 for key in ("seconds", "cpu_seconds"))
-    peak = max(step["gigabytes"] for step in steps)
-    return [str(len(steps)), *(f"{each:.1f}" for each in minutes), f"{peak:.2f}"]
-
-
-def section(records: Mapping[str, Sequence[Path]], remark: str) -> str:
-    """The table of each kind of step, and of all of them."""
-    everything = {**records, "**all**": [path for paths in records.values() for path in paths]}
-    rows = [["Steps", "number", "minutes", "processor minutes", "peak of one, GB"]]
-    rows += [[name, *cost(paths)] for name, paths in everything.items() if paths]
+def section(folders: Sequence[Path]) -> str:
+    rows = [["Step", "number", "minutes in all", "minutes for the longest"]]
+    for name, pattern in STEPS.items():
+        stamps = [path for folder in folders for path in folder.glob(pattern)]
+        if minutes := [json.loads(path.read_text())["seconds"] / 60 for path in stamps]:
+            rows.append([name, str(len(minutes)), f"{sum(minutes):.1f}", f"{max(minutes):.1f}"])
     return (
-        "## Time and memory\n\nThe sums of the steps' own times, stopped attempts included. "
-        f"{remark}\n\n{markdown_table(rows)}"
+        "## Time\n\nSteps that run side by side overlap, and a step that was resumed counts only "
+        f"its last part. The tables were made on {machine()}.\n\n{markdown_table(rows)}"
     )
 
 
 if __name__ == "__main__":
-    found = {name: [*Path(sys.argv[1]).glob(pattern)] for name, pattern in STEPS.items()}
-    print("\n" + section(found, f"They ran on {machine()}."), end="")
+    print("\n" + section([Path(sys.argv[1])]), end="")

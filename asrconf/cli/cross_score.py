@@ -1,5 +1,6 @@
 """`asrconf cross-score`."""
 
+import functools
 import logging
 import os
 import sys
@@ -7,11 +8,13 @@ from pathlib import Path
 
 import click
 
-from asrconf.calibration.presets import CTC
-from asrconf.cli import matrix, options
+from asrconf.calibration.presets import CTC, PRESETS
+from asrconf.cli import matrix, options, stages
 from asrconf.errors import SOME_FAILED, InputError, extra, some
 from asrconf.io import formats
-from asrconf.io.files import check_outputs
+from asrconf.io.files import check_outputs, write_whole
+
+NO_TRAINING = "There is no training corpus, so the learned measures are left out."
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +28,7 @@ log = logging.getLogger(__name__)
     default=[CTC],
     show_default=True,
     metavar="MODEL",
-    help="A Hugging Face name or a folder, which transcribes and scores. May be repeated.",
+    help="A hub name, folder or ESPnet checkpoint, which transcribes and scores. May be repeated.",
 )
 @click.option(
     "--transcript",
@@ -39,24 +42,58 @@ log = logging.getLogger(__name__)
     type=options.PATH,
     help="A corpus to fit the learned measures on. Without it they are left out.",
 )
+@click.option(
+    "--bottleneck",
+    type=click.FloatRange(0, 1, min_open=True),
+    default=0.5,
+    show_default=True,
+    help="The autoencoders' width, as a share of the states'.",
+)
+@stages.measures_option
+@click.option(
+    "--preset",
+    "presets",
+    type=click.Choice(list(PRESETS)),
+    multiple=True,
+    help="Also score with this preset, which gets a row. May be repeated.",
+)
 @click.option("-o", "--output", type=options.PATH, required=True, metavar="DIR")
 @matrix.ladder_option
 @matrix.resample_option
 @matrix.resamples_option
+@click.option(
+    "--stop-after",
+    type=click.Choice(["transcribe", "fit", "score"]),
+    help="Stop after this step, and make no tables.",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    default=1,
+    metavar="N",
+    help="Run N models side by side. Each takes its own memory.",
+)
 @options.language
 @options.device
+@options.cluster
 @options.allow_commands
 def cross_score(
     tests: tuple[Path, ...],
     models: tuple[str, ...],
     transcripts: tuple[Path, ...],
     train: Path | None,
+    bottleneck: float,
+    measures: tuple[str, ...],
+    presets: tuple[str, ...],
     output: Path,
     ladder: str,
     resampled: str,
     resamples: int,
+    stop_after: str | None,
+    jobs: int,
     language: str | None,
     device: str,
+    cluster: str | None,
     allow_commands: bool,
 ) -> None:
     """Let each model score every model's transcript, and tabulate the errors that it finds.
@@ -66,17 +103,20 @@ def cross_score(
     """
     with extra("research"):
         import matplotlib  # noqa: F401  # missed now, and not after hours of scoring
+    from asrconf.research.matrix.cells import short_name
     from asrconf.research.matrix.experiment import Experiment
     from asrconf.research.matrix.listings import Listings, names_of, warn_of_overlap
+    from asrconf.research.steps import Steps
 
-    models = tuple(os.path.abspath(each) if os.path.isdir(each) else each for each in models)
+    models = tuple(os.path.abspath(each) if os.path.exists(each) else each for each in models)
     names = names_of(models, transcripts)
     model_names, transcript_names = names[: len(models)], names[len(models) :]
     rungs = [name for name in ladder.split(",") if name]
     if unknown := [name for name in rungs if name not in model_names]:
         raise InputError(f"--ladder: {unknown[0]} is none of {', '.join(model_names)}")
 
-    experiment = Experiment(output, device, allow_commands)
+    steps, width = Steps(min(jobs, len(models))), bottleneck if train else None
+    experiment = Experiment(output, steps, device, cluster, allow_commands, width, measures)
     listings = Listings(language, allow_commands)
     subsets = {path: listings.references(path) for path in tests}
     for path, references in subsets.items():
@@ -90,7 +130,7 @@ def cross_score(
         listed[experiment.train] = listings.references(train)
         warn_of_overlap(listed[experiment.train], everything, train)
     else:
-        log.info("There is no --train, so the learned measures are left out")
+        log.info(NO_TRAINING)
     listings.check_apart(transcripts)
     for name, path in zip(transcript_names, transcripts, strict=True):
         if hypotheses := listings.hypotheses(path, subsets):
@@ -101,23 +141,38 @@ def cross_score(
     made += [output / name for name in matrix.OUTPUTS]
     check_outputs([*listed, *made], [*listings.files, *transcripts])
     for path, utterances in listed.items():
-        experiment.write(path, utterances)
+        formats.write(path, utterances)
 
-    working = [model for model in models if experiment.transcribe(model)]
-    generators[:0] = [Path(model).name for model in working]
-    scorers = [Path(m).name for m in working if experiment.score(m, generators, bool(train))]
-    if not scorers:
+    working = steps.successes(experiment.transcribe, models)
+    generators[:0] = [*map(short_name, working)]
+    if train and stop_after != "transcribe":
+        working = steps.successes(experiment.fit, working)
+    if working and stop_after in (None, "score"):
+        working = steps.successes(functools.partial(experiment.score, generators), working)
+        by_preset = functools.partial(experiment.score_with_preset, generators)
+        presets = tuple(filter(by_preset, dict.fromkeys(presets)))
+    if not (scorers := [*map(short_name, working)]):
         raise InputError("every model failed, so there is no matrix")
-    click.get_current_context().invoke(
-        matrix.matrix,
-        scored=tuple(experiment.scored(one, other) for one in scorers for other in generators),
-        references=subset_files,
-        output=output,
-        ladder=",".join(name for name in rungs if name in scorers),
-        resampled=resampled,
-        resamples=resamples,
-    )
-    if failures := [*dict.fromkeys([*listings.failures, *experiment.failures])]:
+    failures = [*dict.fromkeys([*listings.failures, *experiment.failures])]
+    if not stop_after:
+        click.get_current_context().invoke(
+            matrix.matrix,
+            scored=tuple(experiment.scored(one, other) for one in scorers for other in generators),
+            references=subset_files,
+            output=output,
+            ladder=",".join(name for name in rungs if name in scorers),
+            preset_folders=tuple((name, experiment.preset(name)) for name in presets),
+            resampled=resampled,
+            resamples=resamples,
+        )
+        _note_omissions(output / "matrix.md", bool(train), failures)
+    if failures:
         log.error("the matrix lacks all or part of %s, as listed above", some(failures))
-    if failures or not experiment.steps.is_complete:
         sys.exit(SOME_FAILED)
+
+
+def _note_omissions(page: Path, is_fitted: bool, failures: list[str]) -> None:
+    """Say under the tables what they lack, since they are read long after the run's messages."""
+    notes = [] if is_fitted else [NO_TRAINING]
+    notes += [f"These failed, in whole or in part: {', '.join(failures)}."] if failures else []
+    write_whole(page, [page.read_bytes(), *(f"\n{note}\n".encode() for note in notes)])

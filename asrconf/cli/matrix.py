@@ -163,18 +163,22 @@ def _warn_of_missing(
     for name, hypotheses in generators.items():
         known = {each.id for each in hypotheses}
         if lacking := [each.id for each in references if each.id not in known]:
-            log.warning("%s: %s lacks %s, so its column does too", path, name, some(lacking))
+            is_absent = len(lacking) == len(references)
+            outcome = "so it has no column there" if is_absent else "whose words count as dropped"
+            log.warning("%s: %s lacks %s, %s", path, name, some(lacking), outcome)
 
 
 def _warn_of_unscored(files: Sequence[tuple[str, Sequence[Utterance]]]) -> None:
     """Name the clips that some of a generator's files have, and one of their scorers lacks."""
+    from asrconf.research.matrix.cells import short_name
+
     everything = dict.fromkeys(each.id for _, utterances in files for each in utterances)
     scored, origins = defaultdict[str, set[str]](set), {}
     for origin, utterances in files:
         if not (scorers := scorers_of(utterances)):
             log.warning("%s: holds no scores", origin)
         # Folds' models share a row by the end of their names.
-        for name in (Path(scorer).name for scorer in scorers):
+        for name in map(short_name, scorers):
             scored[name].update(each.id for each in utterances)
             origins[name] = origin
     for name, ids in scored.items():

@@ -12,11 +12,11 @@ from asrconf.research.matrix.tables import markdown_table
 SEARCHES = {"joint": "transcripts", "attention alone": "attention"}
 
 
-def table(out: Path, models: list[str]) -> str:
+def table(out: Path, models: list[str], trained: Path) -> str:
     subsets = sorted(out.glob("subsets/*.jsonl"))
     rows = [["Model", "parameters", *(f"{s.stem}, {name}" for name in SEARCHES for s in subsets)]]
     for model in models:
-        weights = safetensors.numpy.load_file(out / "models" / model / "model.safetensors")
+        weights = safetensors.numpy.load_file(trained / model / "model.safetensors")
         rates = [
             percent(read_labelled(out / folder / f"{model}.jsonl", subset).wer)
             for folder in SEARCHES.values()
@@ -30,4 +30,4 @@ if __name__ == "__main__":
     out = Path(sys.argv[1])
     trained = [path.name for path in out.glob("models/layers-*/")]
     models = sys.argv[2:] or sorted(trained, key=lambda name: (len(name), name))
-    print(f"\n## The models' word error rates\n\n{table(out, models)}", end="")
+    print(f"\n## The models' word error rates\n\n{table(out, models, out / 'models')}", end="")

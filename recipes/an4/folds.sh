@@ -4,8 +4,7 @@
 # shellcheck source=recipes/matrix.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../matrix.sh"
 scripts=$(dirname "${BASH_SOURCE[0]}")
-folds="" fold="" jobs="" snr=""
-count='^[1-9][0-9]{0,8}$'
+folds="" fold="" snr=""
 
 # Sets `corpus`, which names AN4 to `asrconf prepare`.
 choose_corpus() {
@@ -15,29 +14,26 @@ choose_corpus() {
   [[ $data ]] || corpus+=(--download "$url")
 }
 
-# Transcribes with each decoder alone. One that does not listen would make the matrix meaningless.
+# Transcribes with model $1's decoder alone, which shows whether that decoder listens to the audio.
 decode_by_attention() {
-  local model
-  for model in "${rungs[@]}"; do
-    step asrconf transcribe "$out/lists/tests.jsonl" --model "$model" --ctc-weight 0 \
-      -o "$out/attention/${model##*/}.jsonl"
-  done
+  step asrconf transcribe "$out/lists/tests.jsonl" --model "$1" --ctc-weight 0 \
+    --device "$device" -o "$out/attention/${1##*/}.jsonl"
 }
 
 # Sets `pooled`, the folder that holds the folds, and the `settings` that they must share.
 configure_folds() {
   [[ $folds =~ $count ]] || die "give the number of folds, as in --folds 4"
-  [[ ${jobs:-1} =~ $count ]] || die "--jobs takes a number from 1"
   [[ ${fold:-1} =~ $count && ${fold:-1} -le $folds ]] || die "--fold takes 1 to $folds, not $fold"
   [[ ${snr:-0} =~ ^-?[0-9]+(\.[0-9]+)?$ ]] || die "--snr takes decibels, such as 20"
   [[ ${ladder:-scratch} == scratch && ! $models$import ]] ||
     die "--folds trains its own ladders, so it takes no --models, --import or other --ladder"
   [[ $presets || $quick ]] || presets="default best"
-  configure an4 scratch folds
+  configure an4 scratch small
   [[ -f $config ]] || die "$config: no such file"
   choose_corpus
-  timing=1 pooled=$out/folds-$folds noise=$out/folds-$folds/fold-1/noise.json
+  pooled=$out/folds-$folds noise=$out/folds-$folds/fold-1/noise.json
   settings="config $(cksum <"$config"), depths $depths, bottleneck $bottleneck${quick:+, quick}"
+  settings+=", measures $measures, presets $presets"
 }
 
 # Points `out` and the models at folder $1.
@@ -50,7 +46,7 @@ enter() {
 list_fold() {
   local few=(--shard 1/30 --limit 6)
   [[ $1 != train* ]] || few=(--limit 16)
-  timed "$2" - asrconf prepare "${corpus[@]}" "$1" ${quick:+"${few[@]}"} -o "$2"
+  asrconf prepare "${corpus[@]}" "$1" ${quick:+"${few[@]}"} -o "$2"
 }
 
 # Joins the files after $1 into $1.
@@ -60,37 +56,38 @@ join_files() {
   mv "$1.new" "$1"
 }
 
+# Finds the noise level with the first fold's deepest model, unless a level was given.
+find_noise() {
+  local first=$pooled/fold-1
+  [[ $snr ]] || step python "$scripts/noise_level.py" "$first/prepared/held-out.jsonl" \
+    --model "$first/models/layers-${depths##* }" --cache "$first/cache" --device "$device" \
+    -o "$noise" >&2
+}
+
 # Sets `snr` to the level that the first fold found, unless one was given.
 choose_snr() {
   [[ ! $snr ]] || return 0
+  ((fold > 1)) || find_noise
   [[ -f $noise ]] || die "there is no noise level yet; run --fold 1 first, or give --snr"
   snr=$(python -c 'import json, sys; print(json.load(sys.stdin)["snr_db"])' <"$noise")
 }
 
+# Stages 1 to 5. A model that fails ends the fold, which could not be pooled without it.
 fold_stages() {
-  local model deepest=${rungs[${#rungs[@]} - 1]}
+  local tests=$out/prepared/tests
   if stage 1 prepare; then
-    list_fold "train-$fold-of-$folds" "$out/lists/train.jsonl"
-    list_fold "test-$fold-of-$folds" "$out/subsets/clean.jsonl"
-    ((fold > 1)) || list_fold dev "$out/lists/held-out.jsonl"
+    list_fold "train-$fold-of-$folds" "$out/prepared/train.jsonl"
+    list_fold "test-$fold-of-$folds" "$tests/clean.jsonl"
+    ((fold > 1)) || list_fold dev "$out/prepared/held-out.jsonl"
   fi
-  if stage 2 train; then
-    # The deepest goes first, since folds that run apart will need the noise level that it sets.
-    train_model "$deepest"
-    if [[ $fold == 1 && ! $snr ]]; then
-      step python "$scripts/noise_level.py" "$out/lists/held-out.jsonl" --model "$deepest" \
-        --cache "$out/cache" -o "$noise" >&3
-    fi
-    for model in "${rungs[@]}"; do [[ $model == "$deepest" ]] || train_model "$model"; done
+  if stage 2 train; then for_each train_model "${rungs[@]}"; fi
+  if stage 3 "telephone line and cross-score"; then
+    choose_snr
+    step python "$scripts/telephone.py" "$tests/clean.jsonl" --snr="$snr" \
+      -o "$tests/telephone.jsonl"
+    cross_score $((last_stage < 5 ? last_stage : 5))
   fi
-  ((last_stage < 3)) || choose_snr
-  if stage 3 "telephone line"; then
-    step python "$scripts/telephone.py" "$out/subsets/clean.jsonl" --snr="$snr" \
-      -o "$out/subsets/telephone.jsonl"
-    join_files "$out/lists/tests.jsonl" "$out"/subsets/{clean,telephone}.jsonl
-  fi
-  needs_every_model=1  # or the fold could not be pooled
-  run_models
+  if stage 5 "attention alone"; then for_each decode_by_attention "${rungs[@]}"; fi
 }
 
 # Tells of a fold that ended with status $1.
@@ -131,31 +128,38 @@ need_finished() {
     die "fold $1 has noise at $(tail -n 1 "$record"), unlike fold 1; run it again"
 }
 
-# Joins each listing of the folds with its like in the others.
+# Joins each listing of the folds with its like in the others, and makes the matrix of them all.
 pool() {
-  local number model name parts names=(subsets/{clean,telephone}.jsonl)
+  local number name parts preset scorer names=() arguments=()
   for number in $(seq "$folds"); do need_finished "$number"; done
-  for model in "${rungs[@]##*/}"; do
-    names+=("transcripts/$model.jsonl")
-    for name in "${rungs[@]##*/}"; do names+=("scored/$model/$name.jsonl"); done
+  for name in "${rungs[@]##*/}"; do
+    names+=({transcripts,attention}/"$name.jsonl")
+    for preset in $presets; do names+=("presets/$preset/$name.jsonl"); done
+    for scorer in "${rungs[@]##*/}"; do
+      names+=("scored/$scorer/$name.jsonl")
+      arguments+=("$pooled/scored/$scorer/$name.jsonl")
+    done
   done
-  for name in "${names[@]}"; do
+  for name in "${names[@]}" subsets/{clean,telephone}.jsonl; do
     parts=()
     for number in $(seq "$folds"); do parts+=("$pooled/fold-$number/$name"); done
     join_files "$pooled/$name" "${parts[@]}"
   done
+  for name in clean telephone; do arguments+=(--reference "$pooled/subsets/$name.jsonl"); done
+  for preset in $presets; do arguments+=(--preset "$preset" "$pooled/presets/$preset"); done
+  asrconf matrix "${arguments[@]}" --resample speakers --ladder "$(ladder_names)" \
+    ${quick:+--resamples 50} -o "$pooled"
 }
 
 # Runs this recipe with the given options for each fold on standard input, `jobs` at a time.
+# With more jobs than folds, the folds share them out among their models.
 # It prints the folds that succeed. One that fails says so itself, and the others go on.
 side_by_side() {
-  local cores threads
-  cores=$(env -u OMP_NUM_THREADS nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
-  local most=${jobs:-$((cores < folds ? cores : folds))}
-  threads=${OMP_NUM_THREADS:-$((cores > most ? cores / most : 1))}
+  local all=${jobs:-$((cores < folds ? cores : folds))}
+  local most=$((all < folds ? all : folds))
   # shellcheck disable=SC2016  # the inner shell expands these
-  OMP_NUM_THREADS=$threads xargs -n 1 -P "$most" \
-    bash -c '! "$@" || echo "${!#}"' - bash "$0" "$@" --fold
+  OMP_NUM_THREADS=$(threads_for "$most") xargs -n 1 -P "$most" \
+    bash -c '! "$@" || echo "${!#}"' - bash "$0" "$@" --jobs $((all / most)) --fold
 }
 
 # Runs every fold and pools them. It takes the recipe's options.
@@ -168,15 +172,14 @@ run_folds() {
     # All are trained before any is tested, since the first one's deepest model sets the noise.
     succeeded=$(seq "$folds" | side_by_side "$@" --stop-stage "$trained")
     [[ $succeeded && ($snr || $(sort -n <<<"$succeeded" | sed -n 1p) == 1) ]] || exit 1
-    ((last_stage < 3)) || succeeded=$(side_by_side "$@" <<<"$succeeded")
+    if ((last_stage >= 3)); then
+      find_noise
+      succeeded=$(side_by_side "$@" <<<"$succeeded")
+    fi
     (($(wc -w <<<"$succeeded") == folds)) || exit 1
   fi
   if stage 6 matrix; then
     pool
-    enter "$pooled/fold-1"
-    decode_by_attention
-    enter "$pooled"
-    make_matrix --resample speakers
     python "$scripts/report.py" "$pooled" "${rungs[@]##*/}"
   fi
 }

@@ -58,9 +58,9 @@ def word_error_rate(job: Job, references: list[Utterance]) -> float:
     return label(transcripts, references).wer
 
 
-def main(listing: Path, model: str, cache: Path | None, output: Path) -> None:
+def main(listing: Path, model: str, cache: Path | None, device: str, output: Path) -> None:
     check_outputs([output], [listing])
-    job, references = Job((model,), cache=cache), read_corpus(listing)
+    job, references = Job((model,), device, cache=cache), read_corpus(listing)
     if not any(each.words for each in references):
         raise InputError(f"{listing}: has no reference words to measure a WER on")
 
@@ -78,6 +78,7 @@ if __name__ == "__main__":
     parser.add_argument("listing", type=Path)
     parser.add_argument("--model", required=True)
     parser.add_argument("--cache", type=Path, metavar="DIR", help="as for asrconf transcribe")
+    parser.add_argument("--device", default="auto", help="as for asrconf transcribe")
     parser.add_argument("-o", dest="output", type=Path, required=True, metavar="JSON")
     try:
         main(**vars(parser.parse_args()))

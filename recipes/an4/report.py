@@ -6,7 +6,6 @@ from pathlib import Path
 
 import costs
 import decoders
-from bench import machine
 from noise_level import outcome
 
 from asrconf.evaluation.references import read_labelled
@@ -15,19 +14,6 @@ from asrconf.io.files import write_whole
 from asrconf.research.matrix.paper import percent
 from asrconf.research.matrix.tables import markdown_table
 from asrconf.research.telephone import DEGRADATION
-
-# Each kind of step, and the records that it leaves. A step that scores has the first model's name.
-STEPS = {
-    "list and degrade": ("fold-*/lists/*.time", "fold-*/subsets/*.time"),
-    "train": ("fold-*/models/{model}.time",),
-    "find the noise level": ("fold-1/noise.json.time",),
-    "transcribe": ("fold-*/transcripts/{model}.jsonl.time",),
-    "fit": ("fold-*/fitted/{model}.time",),
-    "score": ("fold-*/scored/{model}/{first}.jsonl.time",),
-    "transcribe by attention alone": ("fold-1/attention/{model}.jsonl.time",),
-    "score with the presets": ("presets/*/{first}.jsonl.time",),
-    "tabulate": ("matrix.time",),
-}
 
 
 def speakers(listing: Path) -> list[str]:
@@ -44,10 +30,11 @@ def fold_table(pooled: Path, models: list[str]) -> str:
             for path in (fold / f"transcripts/{model}.jsonl" for model in models)
         )
         rows.append([fold.name.removeprefix("fold-"), *map(str, counts), *rates])
+    tuned_on = ", ".join(speakers(pooled / "fold-1/prepared/held-out.jsonl"))
     return (
         "## The folds\n\nA model's cell is its WER on `clean` / `telephone`. The recipe's settings "
         "were tuned on the `held-out` speakers, whom the first fold tests: "
-        f"{', '.join(speakers(pooled / 'fold-1/lists/held-out.jsonl'))}.\n\n{markdown_table(rows)}"
+        f"{tuned_on}.\n\n{markdown_table(rows)}"
     )
 
 
@@ -69,22 +56,14 @@ def telephone_line(pooled: Path) -> str:
     )
 
 
-def times(pooled: Path, models: list[str]) -> str:
-    records = {}
-    for name, patterns in STEPS.items():
-        filled = {each.format(model=m, first=models[0]) for each in patterns for m in models}
-        records[name] = [path for pattern in filled for path in pooled.glob(pattern)]
-    remark = f"Folds that run side by side overlap. The folds were pooled on {machine()}."
-    return costs.section(records, remark)
-
-
 if __name__ == "__main__":
     pooled, models = Path(sys.argv[1]), sys.argv[2:]
+    rates = decoders.table(pooled, models, pooled / "fold-1/models")
     sections = [
         fold_table(pooled, models),
-        f"## The first fold's word error rates\n\n{decoders.table(pooled / 'fold-1', models)}",
+        f"## The models' word error rates\n\n{rates}",
         telephone_line(pooled),
-        times(pooled, models),
+        costs.section([*pooled.glob("fold-*/")]),
     ]
     write_whole(pooled / "RESULTS.md", ["\n".join([(pooled / "matrix.md").read_text(), *sections])])
     print(pooled / "RESULTS.md")

@@ -4,15 +4,15 @@
 #   --data DIR          AN4 as unpacked, with etc/ and wav/. Default: download it
 #   --folds N           train N ladders that test every speaker between them, also through a
 #                       synthetic telephone line, and pool them in <out>/folds-N. Without --quick
-#                       the presets `default` and `best` then get rows
+#                       the presets `default` and `best` then get rows, and --jobs is by default one
+#                       for each fold, as far as the cores allow
 #   --fold K            run only this fold, up to stage 5
-#   --jobs N            run so many folds side by side. Default: one a core
 #   --snr DB            the line's signal-to-noise ratio. Default: the first fold finds it
 set -euo pipefail
 here=$(dirname "$0")
 # shellcheck source=recipes/an4/folds.sh
 . "$here/folds.sh"
-extra_options+=" --folds --fold --jobs --snr"
+extra_options+=" --folds --fold --snr"
 parse_options "$@"
 
 prepare_data() {
@@ -22,7 +22,7 @@ prepare_data() {
   list_split test "${corpus[@]}" test
 }
 
-if [[ $folds$fold$jobs$snr ]]; then
+if [[ $folds$fold$snr ]]; then
   configure_folds
   if [[ $fold ]]; then run_fold; else run_folds "$@"; fi
   exit
@@ -31,7 +31,7 @@ fi
 run_matrix an4 scratch small
 
 if stage 7 decoders && [[ $ladder == scratch ]]; then
-  decode_by_attention
+  for_each decode_by_attention "${rungs[@]}"
   python "$here/decoders.py" "$out" "${rungs[@]##*/}" >"$out/decoders.md"
   write_results "$out/decoders.md"
 fi

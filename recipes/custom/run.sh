@@ -16,8 +16,6 @@ prepare_data() {
   local split splits=$test
   if [[ -e $data/train || -e $data/train.jsonl || -e $data/train.tsv ]]; then
     splits+=" train"
-  else
-    rm -f "$out/lists/train.jsonl"  # an earlier run's
   fi
   for split in $splits; do
     list_split "$split" custom "$data" "$split" ${language:+--language "$language"}

@@ -22,13 +22,14 @@ list() {
 }
 
 prepare_data() {
-  local split
+  local listed split
   for split in train-clean-{100,5}; do [[ $train || ! -d $root/$split ]] || train=$split; done
   list train "${train:=train-clean-100}"
   if [[ $holding_out ]]; then
     list held-out "$train" --shard 5/5
-    grep -vxFf "$out/subsets/held-out.jsonl" "$out/lists/train.jsonl" >"$out/lists/rest.jsonl"
-    mv "$out/lists/rest.jsonl" "$out/lists/train.jsonl"
+    listed=$out/prepared
+    grep -vxFf "$listed/tests/held-out.jsonl" "$listed/train.jsonl" >"$listed/rest.jsonl"
+    mv "$listed/rest.jsonl" "$listed/train.jsonl"
   else
     for split in ${test:-test-clean test-other}; do list "$split" "$split"; done
   fi

@@ -1,13 +1,14 @@
 import json
+import re
 import shutil
+import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from helpers import write_lines
+from helpers import read_lines, write_audio, write_lines
 
 from asrconf import cli
-from asrconf.research.matrix import steps
+from asrconf.research.steps import Steps
 
 WRONG = "The whether will turn gold in the north tonight."
 
@@ -17,14 +18,14 @@ def commands(run, monkeypatch):
     """Runs the steps in this process, which is quicker, and lists them."""
     called = []
 
-    def step(command):
+    def step(self, command):
         called.append(command[4])
         monkeypatch.setattr("sys.argv", command[3:])
         with pytest.raises(SystemExit) as stop:
             cli.main()
-        return SimpleNamespace(returncode=stop.value.code)
+        return stop.value.code
 
-    monkeypatch.setattr(steps, "subprocess", SimpleNamespace(run=step))
+    monkeypatch.setattr(Steps, "_execute", step)
     return called
 
 
@@ -63,7 +64,7 @@ def test_a_failed_model_and_missing_ids_are_named_and_the_rest_is_written(run, a
     assert cell["wer"] == pytest.approx((2 + 16 + 25) / 50)
 
 
-def test_only_what_changed_is_done_again(run, arguments, commands):
+def test_only_what_changed_is_done_again(run, arguments, commands, sample):
     result = run(*arguments, "--train", "test")
     assert result.status == 0 and "test: holds test clips" in result.err
     assert commands == ["transcribe", "fit", "score"]
@@ -74,6 +75,41 @@ def test_only_what_changed_is_done_again(run, arguments, commands):
     assert run(*arguments, "--train", "test").status == 0
     assert commands == ["score"]
     assert engine_cell()["wrong"] == 2
+    commands.clear()
+    write_audio(Path("test/a.ogg"), sample.samples[::-1], "libopus")
+    assert run(*arguments).status == 0
+    assert commands == ["transcribe", "score"]
+
+
+def test_the_manuals_measure_gets_a_table_and_one_that_fails_costs_no_other(
+    run, arguments, commands, monkeypatch
+):
+    manual = (Path(__file__).parents[2] / "docs/research.md").read_text("utf-8")
+    (example,) = re.findall(r"(?s)```python\n(.*?)```", manual)
+    Path("ideas.py").write_text(f"{example}\ndef broken(trace):\n    return []\n")
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.delitem(sys.modules, "ideas", raising=False)
+    result = run(*arguments, "--measure=ideas:lead_over_entropy", "--measure=ideas:broken")
+    assert result.status == 3 and "the measure broken failed on this clip" in result.err
+    found = {cell["measure"]: cell for cell in cells() if cell["generator"] == "engine"}
+    own = found["lead-over-entropy"]
+    assert own["gain_in_ap"] == pytest.approx(own["ap"] - found["posterior"]["ap"])
+    assert own["gain_in_ap_low"] is not None and own["gain_over"] == "mine"
+    assert "## test: lead-over-entropy" in Path("out/matrix.md").read_text()
+    assert "lead-over-entropy" in Path("out/curves.svg").read_text()
+
+
+def test_any_score_added_to_a_file_is_tabulated(run, arguments, commands):
+    assert run(*arguments, "--stop-after", "score").status == 0
+    assert not Path("out/matrix.json").exists()
+    clips = read_lines(Path("out/scored/mine/engine.jsonl"))
+    for word in (word for clip in clips for word in clip["words"]):
+        word["scores"]["oracle"] = float(word["text"] not in ("whether", "gold"))
+    write_lines(Path("engine.jsonl"), clips)
+    given = ["engine.jsonl", "--reference", "out/subsets/test.jsonl", "--resamples", 10]
+    assert run("matrix", *given, "-o", "out").status == 0
+    (cell,) = (cell for cell in cells() if cell["measure"] == "oracle")
+    assert (cell["scorer"], cell["ap"], cell["gain_over"]) == ("given", 1, "mine")
 
 
 def test_a_folder_of_transcripts_is_a_column(run, arguments, commands):

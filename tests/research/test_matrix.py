@@ -256,7 +256,13 @@ def test_a_generator_that_lacks_some_ids_is_named(run, arguments, tmp_path):
     for path in tmp_path.glob("*/mid.jsonl"):
         path.write_text("".join(path.read_text().splitlines(keepends=True)[2:]))
     result = run(*arguments, "--resamples", 2)
-    assert result.status == 0 and "clean.jsonl: mid lacks 0, 1, so its column" in result.err
+    assert (
+        result.status == 0
+        and "clean.jsonl: mid lacks 0, 1, whose words count as dropped" in result.err
+    )
     cells = json.loads((tmp_path / "out/matrix.json").read_text())["cells"]
     words = {cell["generator"]: cell["words"] for cell in cells}
     assert (words["mid"], words["small"]) == (1480, 1500)
+    rates = {cell["generator"]: cell["wer"] for cell in cells}
+    wrong = next(cell["wrong"] for cell in cells if cell["generator"] == "mid")
+    assert rates["mid"] == pytest.approx((wrong + 20) / 1500)

@@ -12,21 +12,15 @@ from asrconf.errors import InputError
 from asrconf.evaluation.labels import Labelled, label
 from asrconf.evaluation.levels import LEVELS, TARGET_WORDS
 from asrconf.evaluation.metrics import Estimate, Ranking, intervals
+from asrconf.measures.custom import BUILT_IN, LEARNED
+from asrconf.models.espnet_files import is_checkpoint
 from asrconf.research.matrix import baselines
 from asrconf.scoring.linking import COMPARED
-from asrconf.transcript import ENGINE_CONFIDENCE, NO_SPEECH, ScoreName, Utterance, Word
+from asrconf.transcript import CORRECTED, ENGINE_CONFIDENCE, NO_SPEECH, ScoreName, Utterance, Word
 
-MEASURES = (
-    "posterior",
-    "dec-auto",
-    "dec-auto-posterior",
-    "enc-auto",
-    "enc-auto-posterior",
-    "enc-distance",
-    "enc-sentence-distance",
-    "margin",
-    "entropy",
-)
+MEASURES = ("posterior", *LEARNED, "margin", "entropy")
+# The row of a score whose name has no scorer in it.
+UNNAMED = "given"
 FUSED = "fused"
 # The scorers of the rows that stand beside the models': a generator's own confidence, and presets.
 ENGINE, PRESET = ScoreName.parse(ENGINE_CONFIDENCE).model, "preset"
@@ -55,9 +49,15 @@ class Cell:
     def estimates(self) -> dict[str, Estimate]:
         return intervals(self.ranking.metrics(), self.draws)
 
+    @property
+    def is_custom(self) -> bool:
+        return is_custom(f"{self.scorer}:{self.measure}")
+
 
 def short_name(model: str) -> str:
-    return PurePath(model).name
+    """A model's name in the tables. ESPnet gives every experiment's checkpoint the same name."""
+    path = PurePath(model)
+    return f"{path.parent.name}-{path.stem}".lstrip("-") if is_checkpoint(model) else path.name
 
 
 def combine(files: Sequence[tuple[str, Sequence[Utterance]]]) -> list[Utterance]:
@@ -117,6 +117,9 @@ def cells(
         levels = {WORDS: LEVELS[TARGET_WORDS]}
         if any(each.source for each in own):
             own, levels = baselines.add(own, {each.id: each for each in references}), LEVELS
+        elif given := {each.id for each in own}:
+            # The words of a clip that the generator lacks count as dropped.
+            own += [Utterance(each.id, ()) for each in references if each.id not in given]
         labelled, guessed = label(own, references), label(own, other)
         for level, view in levels.items():
             name = subset if level == WORDS else f"{subset}, {level}"
@@ -158,10 +161,9 @@ def _rows(labelled: Labelled, level: str) -> dict[tuple[str, str], list[str]]:
     fused: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name in sorted(dict.fromkeys(name for names in together for name in names), key=_order):
         score = ScoreName.parse(name)
-        if score.model in unmeasured or (
-            score.measure in (COMPARED if score.aligner else MEASURES) and not score.pool
-        ):
-            row = rows[short_name(score.model), score.variant]
+        is_measure = score.measure in (COMPARED if score.aligner else MEASURES) and not score.pool
+        if is_measure or is_custom(name) or score.model in unmeasured:
+            row = rows[short_name(score.model) or UNNAMED, score.variant]
             for rival in row:
                 if any(name in names and rival in names for names in together):
                     raise InputError(f"the scorers of {name} and {rival} end in the same name")
@@ -169,6 +171,14 @@ def _rows(labelled: Labelled, level: str) -> dict[tuple[str, str], list[str]]:
             fused[FUSED, score.variant] += [name] if score.measure in FUSIBLE else []
     scorers = Counter(variant for _, variant in rows)
     return rows | {key: names for key, names in fused.items() if names and scorers[key[1]] > 1}
+
+
+def is_custom(name: str) -> bool:
+    """Whether a score is a researcher's own, and not one that asrconf gives."""
+    score = ScoreName.parse(name)
+    is_built_in = score.measure in BUILT_IN or len(score.models) > 1 or score.aligner
+    is_comparison = score.model in (FUSED, PRESET, baselines.BASELINE)
+    return not (is_built_in or is_comparison or name in (ENGINE_CONFIDENCE, NO_SPEECH, CORRECTED))
 
 
 def _order(name: str) -> tuple[bool, bool, int]:

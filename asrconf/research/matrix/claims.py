@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from asrconf.evaluation.metrics import Estimate
-from asrconf.research.matrix.cells import Cell
+from asrconf.research.matrix.cells import COMPARISONS, Cell
 from asrconf.research.matrix.paper import MEASURES
 
 METRIC = "found_at_20"
@@ -50,6 +50,15 @@ def paired_estimate(values: np.ndarray) -> Estimate | None:
     if not np.isfinite(values[0]) or not np.isfinite(values[1:]).any():
         return None
     return Estimate(float(values[0]), *np.nanpercentile(values[1:], [2.5, 97.5]).tolist())
+
+
+def baseline(cell: Cell, cells: Sequence[Cell]) -> Cell | None:
+    """The posterior that a measure has to beat: its scorer's, the generator's, or the first."""
+    if cell.measure == "posterior" or cell.scorer in COMPARISONS:
+        return None
+    column = (cell.subset, cell.generator, "posterior")
+    found = {c.scorer: c for c in cells if (c.subset, c.generator, c.measure) == column}
+    return found.get(cell.scorer) or found.get(cell.generator) or next(iter(found.values()), None)
 
 
 def judge(claim: str, subset: str, statistic: str, values: np.ndarray) -> Iterator[Verdict]:

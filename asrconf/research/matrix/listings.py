@@ -13,6 +13,7 @@ from asrconf.io.folders import TRANSCRIPT_SUFFIXES
 from asrconf.io.inputs import read_input
 from asrconf.io.passages import Passage
 from asrconf.io.reading import ReadOptions
+from asrconf.research.matrix.cells import short_name
 from asrconf.transcript import Utterance
 
 log = logging.getLogger(__name__)
@@ -111,7 +112,7 @@ def warn_of_overlap(train: Sequence[Utterance], tests: Sequence[Utterance], path
 
 def names_of(models: Sequence[str], files: Sequence[Path]) -> list[str]:
     """The names that models and files have in the tables, which must all differ."""
-    names = [Path(model).name for model in models]
+    names = [*map(short_name, models)]
     names += [_name_of(Path(os.path.abspath(each))) for each in files]
     given: dict[str, str] = {}
     for name, each in zip(names, [*models, *map(str, files)], strict=True):

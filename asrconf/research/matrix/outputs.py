@@ -5,7 +5,7 @@ from typing import Any
 
 from asrconf.research.matrix import latex, plots, tables
 from asrconf.research.matrix.cells import Cell
-from asrconf.research.matrix.claims import Verdict
+from asrconf.research.matrix.claims import Verdict, baseline
 
 
 def render(
@@ -15,7 +15,7 @@ def render(
     resampled: str,
 ) -> dict[str, str | bytes]:
     """Each file's content, by its name. `resampled` says what the bootstrap drew."""
-    records = [*map(tables.record, cells)]
+    records = [tables.record(cell, baseline(cell, cells)) for cell in cells]
     return {
         "matrix.json": tables.as_json(records, verdicts, provenance),
         "matrix.csv": tables.as_csv(records),

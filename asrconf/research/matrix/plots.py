@@ -20,6 +20,8 @@ with extra("research"):
 
 # The paper's comparison. The tables hold the other measures.
 LINES = dict(zip(MEASURES, ("-", "--"), strict=True))
+# These tell a researcher's own measures apart.
+MARKERS = "os^Dv*"
 # Each format, with the metadata that leaves the date out, so that equal plots are equal files.
 FORMATS: dict[str, dict[str, None]] = {
     "png": {},
@@ -49,6 +51,7 @@ def heat_map(cells: Sequence[Cell]) -> Figure:
         _distinct(cells, key) for key in ("subset", "scorer", "generator")
     )
     measures = [measure for measure in LINES if measure in _distinct(cells, "measure")]
+    measures += _custom_measures(cells)
     values = np.full((len(subsets), len(measures), len(scorers), len(generators)), np.nan)
     for cell in cells:
         if cell.measure in measures:
@@ -127,7 +130,7 @@ def curves(cells: Sequence[Cell]) -> Figure:
     colours = list(dict.fromkeys(_colour_key(cell) for cell in cells if cell.scorer != FUSED))
     figure = Figure((3.2 * len(generators) + 3, 3.2 * len(subsets)), layout="constrained")
     panels = figure.subplots(len(subsets), len(generators), squeeze=False, sharey=True)
-    legend = {}
+    legend, custom = {}, _custom_measures(cells)
     for cell in cells:
         axes = panels[subsets.index(cell.subset), generators.index(cell.generator)]
         axes.set(title=f"{cell.subset}: {cell.generator}", xlim=(0, 50), ylim=(0, 100))
@@ -137,13 +140,19 @@ def curves(cells: Sequence[Cell]) -> Figure:
             ink = "black" if cell.scorer == FUSED else f"C{colours.index(_colour_key(cell))}"
             best = np.minimum(np.arange(len(found)) / found[-1], 1)
             (legend["ceiling"],) = axes.plot(checked, 100 * best, ":", color="grey")
-            (legend[_label(cell)],) = axes.plot(
-                checked, 100 * found / found[-1], style, color=ink, linewidth=1
-            )
+            (line,) = axes.plot(checked, 100 * found / found[-1], style, color=ink, linewidth=1)
+            if cell.is_custom:
+                marker = MARKERS[custom.index(cell.measure) % len(MARKERS)]
+                line.set(marker=marker, markevery=0.1, markersize=4)
+            legend[_label(cell)] = line
     figure.legend(legend.values(), legend, loc="outside right center", fontsize="small")
     figure.supxlabel("words checked (%)" if cells[0].level == WORDS else "checked (%)")
     figure.supylabel("errors found (%)")
     return figure
+
+
+def _custom_measures(cells: Sequence[Cell]) -> list[str]:
+    return _distinct([cell for cell in cells if cell.is_custom], "measure")
 
 
 def _label(cell: Cell) -> str:
@@ -159,6 +168,8 @@ def _line_style(cell: Cell) -> str | None:
         return "-."
     if cell.scorer in COMPARISONS:
         return "-."
+    if cell.is_custom:
+        return "-"
     is_drawn = ScoreName.parse(cell.measure).aligner in ("", ATTENTION)
     return LINES.get(_unaligned(cell)) if is_drawn else None
 

@@ -14,7 +14,7 @@ from huggingface_hub.errors import HFValidationError
 
 from asrconf.evaluation.metrics import BOOTSTRAP_SEED
 from asrconf.io.files import parse_json, read_text
-from asrconf.models import hub, store
+from asrconf.models import espnet_files, hub, store
 from asrconf.research import fitting
 from asrconf.research.telephone import DEGRADATION
 from asrconf.transcript import GENERATOR, Utterance, audio_track, scorers_of, source_side
@@ -23,6 +23,8 @@ from asrconf.transcript import GENERATOR, Utterance, audio_track, scorers_of, so
 PACKAGES = (
     "asrconf annoy av espnet jiwer librosa numpy onnxruntime scipy torch transformers".split()
 )
+# Every model on the hub has one of these at its root.
+ROOT_FILES = ("config.json", espnet_files.META)
 
 
 def describe(
@@ -53,6 +55,8 @@ def _version(package: str) -> str | None:
 def _model(name: str) -> dict[str, Any]:
     """A model's revision and weights, and if asrconf trained it its settings, seed and data."""
     checksum, record = hub.identity(name), Path(name, "training.json")
+    if files := espnet_files.files_if_any(Path(name)):
+        checksum = store.checksum(files.weights)
     return {
         "revision": _revision(name),
         "weights_sha256": None if checksum == name else checksum,
@@ -66,10 +70,10 @@ def _revision(name: str) -> str | None:
     if name in hub.PINS:
         return hub.PINS[name].revision
     try:
-        config = huggingface_hub.try_to_load_from_cache(name, "config.json")
+        found = [huggingface_hub.try_to_load_from_cache(name, file) for file in ROOT_FILES]
     except HFValidationError:  # a folder on another machine
         return None
-    return Path(config).parent.name if isinstance(config, str) else None
+    return next((Path(file).parent.name for file in found if isinstance(file, str)), None)
 
 
 def _subset(utterances: Sequence[Utterance]) -> dict[str, Any]:

@@ -13,14 +13,18 @@ from asrconf.evaluation.report import COLUMNS
 from asrconf.evaluation.report import cell as figure
 from asrconf.research.matrix import paper
 from asrconf.research.matrix.cells import COMPARISONS, WORDS, Cell
-from asrconf.research.matrix.claims import Verdict
+from asrconf.research.matrix.claims import Verdict, paired_estimate, series
 from asrconf.research.matrix.paper import BUDGETS, Record, distinct, percent
 
 VERSION = 1
 METRICS = ("found_at_10", "found_at_20", "ceiling_at_10", "ceiling_at_20", "ap", "auroc")
+# Each is a metric less that of the posterior, on the same resamples.
+GAINS = {"gain_at_10": "found_at_10", "gain_at_20": "found_at_20", "gain_in_ap": "ap"}
 F1 = {"f1_oracle": "oracle F1", "f1_pseudo": "pseudo-label F1"}
 SPEECH_HEAD = "# The cross-model matrix\n"
-BY_MEASURE = "The tables below give each measure's errors found at 10% / 20% (95% intervals).\n"
+BY_MEASURE = """The tables below give each measure's errors found at 10% / 20%, with 95% intervals.
+A gain is over `posterior` on the same words, and its interval is paired.
+"""
 TRANSLATION_HEAD = """# Confidence in translations
 
 Found is the percentage of errors among the 10% or 20% least confident; brackets hold 95% intervals.
@@ -31,7 +35,7 @@ the alignment that carried a score to the source words.
 Table = list[list[str]]
 
 
-def record(cell: Cell) -> Record:
+def record(cell: Cell, baseline: Cell | None) -> Record:
     """A cell as stored. An undefined metric, as for a generator with no errors, is None."""
     fields: Record = {
         key: getattr(cell, key)
@@ -39,10 +43,14 @@ def record(cell: Cell) -> Record:
     }
     fields |= {"words": len(cell.ranking.wrong), "wrong": int(cell.ranking.wrong.sum())}
     estimates = cell.estimates
-    for metric in (*METRICS, *F1):
-        values = asdict(estimates[metric]).values() if metric in estimates else [None] * 3
+    found = {metric: estimates.get(metric) for metric in (*METRICS, *F1)} | dict.fromkeys(GAINS)
+    if baseline:
+        for gain, metric in GAINS.items():
+            found[gain] = paired_estimate(series(cell, metric) - series(baseline, metric))
+    for metric, estimate in found.items():
+        values = asdict(estimate).values() if estimate else [None] * 3
         fields |= zip([metric, f"{metric}_low", f"{metric}_high"], values, strict=True)
-    return fields
+    return fields | {"gain_over": baseline.scorer if baseline else None}
 
 
 def as_json(
@@ -134,6 +142,9 @@ def by_measure(records: Sequence[Record]) -> Iterator[tuple[str, Table]]:
             rows.append(["ceiling", *(" / ".join(map(percent, pair)) for pair in ceilings)])
             for scorer in distinct(chosen, "scorer"):
                 rows.append([scorer, *(_found(found.get((scorer, name), {})) for name in columns)])
+            for scorer in distinct((each for each in chosen if each["gain_over"]), "scorer"):
+                gains = (_gain(found.get((scorer, name), {})) for name in columns)
+                rows.append([f"{scorer}, gain", *gains])
             yield f"{subset}: {measure}", rows
 
 
@@ -150,6 +161,13 @@ def _found(each: Record) -> str:
     if each.get("found_at_10") is None:
         return "-"
     return " / ".join(_figure(each, metric) for metric in ("found_at_10", "found_at_20"))
+
+
+def _gain(each: Record) -> str:
+    if each.get("gain_at_10") is None:
+        return "-"
+    figures = " / ".join(_figure(each, metric) for metric in ("gain_at_10", "gain_at_20"))
+    return figures if each["gain_over"] == each["scorer"] else f"{figures} over {each['gain_over']}"
 
 
 def _figure(each: Record, metric: str) -> str:
