@@ -117,7 +117,9 @@ export class ExportDialog {
         said.push(
           `Its edits of ${count(others.length, "other recording")}, such as “${others[0]}”, were left in the file.`,
         );
-      if (added) said.push("Undo takes them back.");
+      if (conflicts || lost)
+        said.push(`${count(conflicts + lost, "edit is", "edits are")} pending.`);
+      if (added) said.push("Undo takes the load back.");
       this.#report(said.join(" "));
       if (conflicts || lost) this.app.pending.open();
     } catch (error) {
