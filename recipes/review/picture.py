@@ -1,4 +1,8 @@
-"""Take the documentation's picture of the review page, part of the way through an interview."""
+"""Take the documentation's picture of the review page, part of the way through an interview.
+
+The present one is of the interview MSK0001 and whisper-base's transcript of it, after the keys
+`1 ArrowDown:11 1 ArrowDown:9 1 ArrowUp:22`.
+"""
 
 import argparse
 import shutil
@@ -38,8 +42,9 @@ def photograph(page_file: Path, keys: list[str], out: Path) -> None:
         page = playwright.chromium.launch(executable_path=program).new_page(viewport=SIZE)
         page.goto(page_file.as_uri())
         page.wait_for_selector("#passage mark")
-        for key in keys:
-            page.keyboard.press(key)
+        for key, _, times in (each.partition(":") for each in keys):
+            for _ in range(int(times or 1)):
+                page.keyboard.press(key)
         page.screenshot(path=out)
 
 
@@ -49,7 +54,7 @@ def main() -> None:
     parser.add_argument("transcript", type=Path, help="an engine's text")
     parser.add_argument("reference", type=Path, help="a text with the speakers' turns")
     parser.add_argument("out", type=Path)
-    parser.add_argument("keys", nargs="*", help="to press first, such as 1, Enter or ArrowDown")
+    parser.add_argument("keys", nargs="*", help="to press first, such as 1, Enter or ArrowDown:5")
     options = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as folder:
