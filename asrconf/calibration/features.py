@@ -17,7 +17,7 @@ from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName, Word
 CONTEXT = 6
 VIEWS = ("own", "before", "after", "around")
 SPELLING = ("letters", "frequency", "unknown")
-KINDS = ("figure", "number", "negation")
+KINDS = ("figure", "number", "negation", "other-figure")
 EDGES = ("first", "last")
 DISFLUENCY = ("filler", "restarted", "beside-filler", "beside-restarted")
 
@@ -61,7 +61,8 @@ def _table(words: Sequence[Word], names: Sequence[str], language: str) -> np.nda
     raw = np.array([[word.scores.get(name, np.nan) for name in names] for word in words])
     complete = ~np.isnan(raw).any(1) & [not word.invented for word in words]
     own = np.column_stack([rescale(n, raw[complete, i]) for i, n in enumerate(names)])
-    spelling = [_spelling(word.text, language) for word in itertools.compress(words, complete)]
+    kept = itertools.compress(words, complete)
+    spelling = [(*_spelling(word.text, language), _has_other_figure(word)) for word in kept]
     table = np.full((len(words), len(VIEWS) * len(names) + len(SPELLING + KINDS + EDGES)), np.nan)
     if not len(own):
         return table
@@ -95,9 +96,14 @@ def rescale(name: str, values: np.ndarray) -> np.ndarray:
     return np.arcsinh(values / 2)
 
 
+def _has_other_figure(word: Word) -> bool:
+    """Whether a figure was heard as another value, and not just unclearly."""
+    return figures.is_figure(word.text) and figures.is_figure("".join(word.alternatives[:1]))
+
+
 @functools.lru_cache(maxsize=1 << 16)
 def _spelling(word: str, language: str) -> tuple[float, ...]:
-    """A word's `SPELLING` and `KINDS`."""
+    """A word's `SPELLING`, and the `KINDS` that its spelling tells."""
     bare = text.bare(word)
     letters = len("".join(readings(bare, language)[0]))
     frequency = lexicon.zipf_frequency(bare, language)

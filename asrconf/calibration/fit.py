@@ -125,14 +125,18 @@ class _Fit:
         engines = [
             f for f in self.data if ENGINE in map(recordings.transcript_source, f.utterances)
         ]
+        # Planted errors say nothing of how many others a transcript has.
+        real = [labelled for labelled in plain if not labelled.is_planted]
         sources = {
-            ANYONE: plain,
-            PERSON: [labelled for labelled in plain if labelled.by_person],
+            ANYONE: real,
+            PERSON: [labelled for labelled in real if labelled.by_person],
             ENGINE: self._calibrated(engines, with_engine=True),
         }
         sources = {name: own for name, own in sources.items() if self._recording(name, own)}
         adapted = {name: [self._adapted(f, name) for f in own] for name, own in sources.items()}
-        self._edits(plain, adapted[ANYONE], lent)
+        planted = [labelled for labelled in plain if labelled.is_planted]
+        later = [*adapted[ANYONE], *(self._adapted(labelled, ANYONE) for labelled in planted)]
+        self._edits([*real, *planted], later, lent)
         for name, own in adapted.items():
             # Beside a reference every other transcript is wrong, which holds only of a person's.
             judged = [f for f in own if name == PERSON or examples.has_errors(f)]
@@ -201,7 +205,7 @@ class _Fit:
         # One more example for each holds a weight near 1 where the files say little about it.
         rows = [[0.2, 0, 0.2], [0, 0.2, 0.2]]
         for before, labelled in zip(calibrated, adapted, strict=True):
-            if not examples.has_errors(labelled) or labelled.is_planted:
+            if not examples.has_errors(labelled):
                 continue
             rates, tokens = self._error_rates(before), np.zeros(2)
             for each in labelled.utterances:

@@ -26,7 +26,7 @@ DEFAULT_THRESHOLD = 0.4
 
 def gap_threshold(severity: str) -> float:
     """The probability from which a gap is shown."""
-    return 1 - THRESHOLDS[severity] if severity in (meaning.NEGATION, meaning.NUMBER) else 0.5
+    return 1 - THRESHOLDS[severity] if severity == meaning.NEGATION else 0.5
 
 
 def check_share(name: str, value: float | None) -> None:

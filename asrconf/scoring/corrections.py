@@ -95,9 +95,11 @@ def _edited(
             yield Proposal(ours[0], ours[-1] + 1, theirs, letters, span)
         # Where the scorer has more words, some may be missing whether or not ours are right.
         texts = [words[index] for index in ours], [word.text for word in theirs]
-        if len(theirs) > len(ours) and not is_other_value(*texts, language):
+        said = " ".join(keys(texts[0], language)).split()  # a figure is several words
+        if len(theirs) > len(said) and not is_other_value(*texts, language):
             before = indexes[edit.start - 1] + 1 if edit.start else 0
-            if not ours or len(theirs) > 2 * len(ours) or not _share_letters(words, ours, letters):
+            is_alike = Levenshtein.normalized_similarity("".join(said), letters) >= 0.5
+            if not ours or len(theirs) > 2 * len(said) or not is_alike:
                 yield Proposal(before, before, theirs, letters, span)
 
 
@@ -107,10 +109,6 @@ def _span(decoded: Sequence[Word], start: int, end: int) -> Span:
     if 0 < start < len(decoded):
         return decoded[start - 1].end or 0.0, decoded[start].start or 0.0
     return 0.0, 0.0
-
-
-def _share_letters(words: Sequence[str], indexes: Sequence[int], letters: str) -> bool:
-    return Levenshtein.normalized_similarity("".join(words[i] for i in indexes), letters) >= 0.5
 
 
 def _place(proposal: Proposal) -> tuple[int, int]:

@@ -27,7 +27,7 @@ WEIGHTS = {
     "whisper-base": 1,
     "turbo": 3,
 }
-BY_PERSON = ("reference", "cleaned", "dropped", "people-?")
+BY_PERSON = ("reference", "cleaned", "people-?")
 NOTE = (
     "Dev splits of LibriSpeech other, Earnings-22, Common Voice 13, speechocean762 and medical "
     "interviews, with planted errors, mixed scenes and synthetic speech"
@@ -44,9 +44,20 @@ def dev_data(out: Path, preset: str) -> list[Labelled]:
             # speechocean762's references are the prompts, which nobody wrote down by ear.
             by_person = generator in BY_PERSON and corpus != "speechocean762"
             for each in Run(out, "dev").files(Set(corpus, generator), preset):
-                own = replace(each, by_person=by_person, is_planted=generator == "planted")
-                data += [own] * weight
+                own = only_changes(each) if generator in ("planted", "dropped") else each
+                data += [replace(own, by_person=by_person)] * weight
     return data
+
+
+def only_changes(spoiled: Labelled) -> Labelled:
+    """A spoiled reference, with labels only near its errors. The rest repeats the reference."""
+    labels = []
+    for wrong, (alignment, first) in zip(spoiled.wrong, spoiled.alignments, strict=True):
+        places = [at - first for at in alignment.dropped]
+        places += [index for index, label in enumerate(wrong) if label]
+        near = {place + step for place in places for step in (-1, 0, 1)}
+        labels.append([label if index in near else None for index, label in enumerate(wrong)])
+    return replace(spoiled, wrong=labels, is_planted=True)
 
 
 def fit(data: Sequence[Labelled], name: str, note: str = NOTE) -> Calibrator:
