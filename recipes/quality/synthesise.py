@@ -25,7 +25,7 @@ from asrconf.transcript import Utterance, words_of
 
 VOICES = {
     "dev": ["en_US-ljspeech-medium", "en_US-john-medium"],
-    "test": ["en_GB-cori-high", "en_US-john-medium"],
+    "test": ["en_US-kristin-medium", "en_US-john-medium"],
 }
 CLIPS, WORDS = 120, range(7, 20)
 NOISE_DECIBELS = -20
