@@ -16,7 +16,7 @@ from asrconf.calibration.network import FEATURE_LIMIT, Network
 FEWEST_EXAMPLES = 20
 # With fewer wrong words than this, a hidden layer learns noise.
 FEWEST_FOR_NETWORK = 1000
-UNITS = 8
+UNITS = 12
 NETWORKS = 4
 EPOCHS = 20
 # Weight decay. With fewer wrong words than `MANY_EXAMPLES`, a network needs the stronger one.

@@ -22,11 +22,12 @@ WEIGHTS = {
     "reference": 1,
     "cleaned": 1,
     "dropped": 1,
-    "planted": 1,
+    "planted": 2,
     "people-?": 1,
     "whisper-base": 1,
     "turbo": 3,
 }
+OWN_WEIGHTS = {("interviews", "whisper-base"): 2}
 BY_PERSON = ("reference", "cleaned", "people-?")
 NOTE = (
     "Dev splits of LibriSpeech other, Earnings-22, Common Voice 13, speechocean762 and medical "
@@ -41,11 +42,10 @@ def dev_data(out: Path, preset: str) -> list[Labelled]:
     data = []
     for corpus in CORPORA:
         for generator, weight in WEIGHTS.items():
-            # speechocean762's references are the prompts, which nobody wrote down by ear.
-            by_person = generator in BY_PERSON and corpus != "speechocean762"
+            by_person, times = generator in BY_PERSON, OWN_WEIGHTS.get((corpus, generator), weight)
             for each in Run(out, "dev").files(Set(corpus, generator), preset):
                 own = only_changes(each) if generator in ("planted", "dropped") else each
-                data += [replace(own, by_person=by_person)] * weight
+                data += [replace(own, by_person=by_person)] * times
     return data
 
 

@@ -82,10 +82,12 @@ scenes() {
 
 both="default best"
 if stage 1 dev; then
+  # The call's own references and speechocean762's are left out. Their many errors would count as
+  # right, and teach a calibrator to shrug.
   score "$both" librispeech-other dev reference dropped planted whisper-base people-{1..7}
-  score "$both" earnings22 dev reference cleaned planted whisper-base turbo
+  score "$both" earnings22 dev cleaned planted whisper-base turbo
   score "$both" commonvoice13 dev reference dropped planted whisper-base turbo
-  score "$both" speechocean762 dev reference whisper-base
+  score "$both" speechocean762 dev whisper-base
   score "$both" synthetic dev reference planted
   whole interviews dev
   flag default interviews-dev reference planted whisper-base turbo
