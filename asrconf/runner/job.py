@@ -45,7 +45,7 @@ class Job:
         """The scorer of a job that names its models, which are loaded on first use."""
         assert not isinstance(self.models, Routes)
         loaded = [models.load(name, self.device, self.float32) for name in self.models]
-        loaded[0].full_window = self.full_window
+        loaded[0].full_window |= self.full_window
         if self.ctc_weight is not None:
             if not loaded[0].ctc_weight:
                 raise InputError(

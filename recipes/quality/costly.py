@@ -153,4 +153,4 @@ def other_scripts(run: Run) -> str:
         words = [word for _, _, word, _ in judged(result)]
         scorer = next(name for word in words for name in word.scores).partition(":")[0]
         rows.append([name, scorer, share((word.flagged for word in words), 1)])
-    return section("Languages that Whisper scores", "The references of 30 clips each.", rows)
+    return section("Languages that Whisper scores", "The references of a few clips each.", rows)

@@ -103,8 +103,9 @@ fi
 if stage 2 languages; then
   for code in de es ru; do score default commonvoice/$code test reference whisper-small; done
   for code in fr it nl pl pt; do score default commonvoice/$code test reference whisper-base; done
-  for code in hi ja zh-CN; do
-    step asrconf prepare commonvoice "$data/commonvoice/$code" test --limit 30 \
+  for pair in hi:12 ja:30 zh-CN:30; do # Hindi's scorer is slow
+    code=${pair%:*}
+    step asrconf prepare commonvoice "$data/commonvoice/$code" test --limit "${pair#*:}" \
       -o "$out/$code-test/reference.jsonl"
     step asrconf flag "$out/$code-test/reference.jsonl" --cache "$out/cache" \
       -o "$out/$code-test/reference.default.jsonl" >/dev/null

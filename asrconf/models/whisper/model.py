@@ -24,6 +24,8 @@ FRAME_SECONDS = FRAME_SAMPLES / RATE
 # Scripts that Whisper spells byte by byte need this many; English needs about five.
 TOKENS_PER_SECOND = 35
 LOOP_TOKENS = 24
+# The large models hear nothing in some clips unless they get all 30 s of their window.
+MOST_SHORT_WINDOW_LAYERS = 24
 UNSPACED_LANGUAGES = {"zh", "yue", "ja", "th", "lo", "my", "km", "bo"}
 
 
@@ -33,6 +35,7 @@ class Whisper(TorchModel[np.ndarray], Autoregressive[np.ndarray]):
         config = hub.read_settings(folder / "config.json")
         settings = config | hub.read_settings(folder / "generation_config.json")
         self.network = Network(config, read_weights(folder)).to(self.device)
+        self.full_window = config["encoder_layers"] > MOST_SHORT_WINDOW_LAYERS
         self.quantise(self.network)
         self.tokenizer = _tokenizer(folder)
         self.end = self._special("endoftext")
