@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from asrconf.errors import InputError, extra, first_line
-from asrconf.models import hub
+from asrconf.models import espnet_files, hub
 from asrconf.models.base import Model
 
 # The end of an architecture's name, to its family; the first wins. Families are slow to import.
@@ -25,10 +25,10 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 def load(name: str, device: str = "auto", float32: bool = False) -> Model:
-    """Load a model by its Hugging Face name or its folder, in int8 where that is faster."""
+    """Load a model by its Hugging Face name, folder or checkpoint, in int8 where that is faster."""
     check_device(device)
     try:
-        folder = hub.locate(name, check=lambda folder: _family(name, folder))
+        folder = hub.locate(name, check=lambda folder: _family(name, folder).check_download(folder))
         return _family(name, folder)(name, folder, device, float32)
     except InputError:
         raise
@@ -47,7 +47,7 @@ def check_device(device: str) -> None:
 def _family(name: str, folder: Path) -> type[Model]:
     config = hub.read_settings(folder / "config.json")
     architecture = (config.get("architectures") or ["no architecture"])[0]
-    if not config and (folder / "config.yaml").is_file():
+    if not config.get("architectures") and espnet_files.is_model(folder):
         architecture = "ESPnetASRModel"
     family = next((path for end, path in FAMILIES.items() if architecture.endswith(end)), None)
     if not family:

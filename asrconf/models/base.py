@@ -154,6 +154,10 @@ class Model(ABC, Generic[AnySource]):
         self.name = name
         self.folder = folder
 
+    @classmethod  # noqa: B027  # most families have nothing to check
+    def check_download(cls, folder: Path) -> None:
+        """Refuse a model by its settings, before its weights are downloaded."""
+
     @property
     def weight_files(self) -> list[Path]:
         return hub.weight_files(self.folder)

@@ -13,7 +13,7 @@ import huggingface_hub as hub
 from huggingface_hub import constants, errors
 
 from asrconf.errors import InputError, first_line
-from asrconf.models import store
+from asrconf.models import espnet_files, store
 
 
 class Pin(NamedTuple):
@@ -68,10 +68,12 @@ log = logging.getLogger(__name__)
 def locate(name: str, check: Callable[[Path], object] = bool) -> Path:
     """The folder that holds a model. A model that is already here costs no network call.
 
-    `check` sees a download's config.json first, and can refuse it before the rest is fetched.
+    `check` sees a download's config first, and can refuse it before the rest is fetched.
     """
     if Path(name).is_dir():
         return Path(name)
+    if espnet_files.is_checkpoint(name) and Path(name).is_file():
+        return Path(name).parent
     try:
         folder = _cached(name) or _download(name, check)
     except InputError:
@@ -104,6 +106,8 @@ def _revision(name: str) -> str | None:
 
 
 def _cached(name: str) -> Path | None:
+    if isinstance(meta := hub.try_to_load_from_cache(name, espnet_files.META), str):
+        return Path(meta).parent if espnet_files.files_if_any(Path(meta).parent) else None
     config = hub.try_to_load_from_cache(name, "config.json", revision=_revision(name))
     is_whole = isinstance(config, str) and _is_whole(Path(config).parent)
     return Path(str(config)).parent if is_whole else None
@@ -114,13 +118,16 @@ def _download(name: str, check: Callable[[Path], object]) -> Path:
     files = _list_files(name)
 
     def matching(*patterns: str) -> list[str]:
-        return [file for file in files if any(map(Path(file).match, patterns))]
+        return [file for file in files if "/" not in file and any(map(Path(file).match, patterns))]
 
     def fetch(file: str) -> Path:
         return Path(hub.hf_hub_download(name, file, revision=_revision(name)))
 
+    if espnet_files.META in files:
+        log.info("Downloading %s", name)
+        return espnet_files.download(files, fetch, check)
     if "config.json" not in files:
-        raise InputError(f"{name}: has no config.json; give a model in transformers' format")
+        raise InputError(f"{name}: has no config.json; give one of transformers or of ESPnet")
     check(folder := fetch("config.json").parent)
     log.info("Downloading %s", name)
     weights: list[str] = next(filter(None, map(matching, WEIGHTS)), [])
@@ -131,12 +138,12 @@ def _download(name: str, check: Callable[[Path], object]) -> Path:
 
 
 def _list_files(name: str) -> list[str]:
-    """The names of a model's top-level files. The client retries downloads, but not this call."""
+    """The names of a model's files. The client retries downloads, but not this call."""
     waits, timeout = iter(RETRY_SECONDS), constants.HF_HUB_DOWNLOAD_TIMEOUT
     while True:
         try:
             model = hub.HfApi().model_info(name, revision=_revision(name), timeout=timeout)
-            return [each.rfilename for each in model.siblings or () if "/" not in each.rfilename]
+            return [each.rfilename for each in model.siblings or ()]
         except Exception as error:
             if not (trouble := _passing_trouble(error)) or (wait := next(waits, None)) is None:
                 raise
@@ -200,6 +207,8 @@ def _is_whole(folder: Path) -> bool:
 
 
 def weight_files(folder: Path) -> list[Path]:
+    if (folder / espnet_files.META).is_file() and (packed := espnet_files.files_if_any(folder)):
+        return [packed.weights]
     found = (sorted(filter(Path.is_file, folder.glob(pattern))) for pattern in WEIGHTS)
     return next(filter(None, found), [])
 
