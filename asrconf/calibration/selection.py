@@ -9,6 +9,7 @@ import numpy as np
 
 from asrconf.calibration import meaning
 from asrconf.errors import InputError
+from asrconf.text import languages
 from asrconf.transcript import Utterance, Word
 
 # A word is flagged below the confidence for its severity. These were chosen on dev data.
@@ -85,7 +86,9 @@ def _was_checked(word: Word) -> bool:
 
 def _thresholds(utterance: Utterance) -> Iterable[float]:
     words = utterance.words or ()
-    if all((word.confidence or 1.0) >= max(THRESHOLDS.values()) for word in words):
+    # No calibrator was fitted on Whisper's languages, so a small doubt means little there.
+    is_fitted = languages.primary_code(utterance.language or "en") in languages.PARAKEET_TDT
+    if not is_fitted or all((w.confidence or 0.0) >= max(THRESHOLDS.values()) for w in words):
         return itertools.repeat(DEFAULT_THRESHOLD)
     return (THRESHOLDS[severity] for severity in meaning.severities(utterance))
 

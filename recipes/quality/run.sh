@@ -60,15 +60,13 @@ score() {
   done
 }
 
-# Flags the whole recordings in set $2 with presets $1, as a user would. The rest name generators.
+# Flags the whole recordings in set $1, as a user would. The other arguments name generators.
 flag() {
-  local generator preset
-  for preset in $1; do
-    [[ " $presets " == *" $preset "* ]] || continue
-    for generator in "${@:3}"; do
-      step asrconf flag "$out/$2/$generator" --preset "$preset" --cache "$out/cache" \
-        -o "$out/$2/$generator.$preset.jsonl" >/dev/null
-    done
+  local generator
+  [[ " $presets " == *" default "* ]] || return 0
+  for generator in "${@:2}"; do
+    step asrconf flag "$out/$1/$generator" --preset default --cache "$out/cache" \
+      -o "$out/$1/$generator.default.jsonl" >/dev/null
   done
 }
 
@@ -90,10 +88,10 @@ if stage 1 dev; then
   score "$both" speechocean762 dev whisper-base
   score "$both" synthetic dev reference planted
   whole interviews dev
-  flag default interviews-dev reference planted whisper-base turbo
+  flag interviews-dev reference planted whisper-base turbo
   for kind in quiet channels cross-talk; do
     scenes $kind dev
-    flag default $kind-dev reference planted
+    flag $kind-dev reference planted
   done
   # These choose the thresholds, and nothing is fitted on them.
   for corpus in librispeech-other earnings22 commonvoice13 synthetic; do
@@ -117,7 +115,7 @@ if stage 3 test; then
   score default librispeech-other test reference dropped whisper-base people-{1..7}
   score default earnings22 test reference cleaned dropped swapped figures turbo
   score default commonvoice13 test reference dropped turbo
-  score best librispeech-other test whisper-base people-{1..7}
+  score best librispeech-other test whisper-base
   score best earnings22 test turbo
   score best commonvoice13 test turbo
   score "$both" speechocean762 test whisper-small
@@ -126,14 +124,13 @@ if stage 3 test; then
     score default $corpus test "${planted[@]}"
   done
   whole interviews test
-  flag "$both" interviews-test whisper-base turbo
-  flag default interviews-test reference "${planted[@]}"
+  flag interviews-test whisper-base turbo reference "${planted[@]}"
   whole ami test
-  flag default ami-test turbo
+  flag ami-test turbo
   for kind in quiet channels cross-talk plain; do scenes $kind test; done
   scenes languages test de-test
-  for kind in quiet channels cross-talk languages; do flag default $kind-test reference planted; done
-  flag default plain-test half swapped condensed redacted
+  for kind in quiet channels cross-talk languages; do flag $kind-test reference planted; done
+  flag plain-test half swapped condensed redacted
 fi
 if stage 4 calibrate; then python "$here/calibrate.py" "$out"; fi
 if stage 5 report; then python "$here/report.py" "$out"; fi
