@@ -92,16 +92,15 @@ def spoiled(clips: Sequence[dict], truth: dict) -> Iterator[list[str]]:
             at += len(held)
 
 
-def has_bad_edge(ours: str, theirs: str) -> bool:
-    """Whether one transcript has a word more than the other at its start or its end."""
+def edge_words(ours: str, theirs: str) -> int:
+    """The most words that one transcript has beyond the other at its start or its end."""
     ours, theirs = (
         [word for word in plain(text.split(line)) if not is_filler(word, "en")]
         for line in (ours, theirs)
     )
-    return any(
-        (edit.start == 0 or edit.end == len(ours)) and not (ours[edit.ours] and theirs[edit.theirs])
-        for edit in edits(ours, theirs, "en")
-    )
+    at_edges = (e for e in edits(ours, theirs, "en") if e.start == 0 or e.end == len(ours))
+    sizes = ((len(ours[edit.ours]), len(theirs[edit.theirs])) for edit in at_edges)
+    return max((max(pair) for pair in sizes if not min(pair)), default=0)
 
 
 def spoken_share(folder: Path, clips: Sequence[dict]) -> float:
@@ -124,6 +123,7 @@ def cutting(folders: Sequence[Path]) -> str:
         truth, summary = (json.loads((folder / f).read_text()) for f in ("truth.json", "cut.json"))
         errors, texts = [*spoiled(clips, truth)], {clip["id"]: clip["text"] for clip in clips}
         heard = formats.read(path) if (path := folder / "whisper-small.jsonl").exists() else []
+        edges = [edge_words(texts[each.id], each.text) for each in heard]
         lengths, kinds = [c["duration"] for c in clips], Counter(itertools.chain(*errors))
         loaded = json.loads(path.read_text()) if (path := folder / "loaded.json").exists() else {}
         columns.append(
@@ -138,9 +138,10 @@ def cutting(folders: Sequence[Path]) -> str:
                 ),
                 "Clips with no planted error": share(sum(not own for own in errors), len(clips)),
                 "Planted errors left": ", ".join(f"{n} {k}" for k, n in kinds.items()) or "none",
-                "whisper-small hears a word more or less at an edge": share(
-                    sum(has_bad_edge(texts[each.id], each.text) for each in heard), len(heard)
+                "whisper-small hears one or two words more or less at an edge": share(
+                    sum(0 < count <= 2 for count in edges), len(edges)
                 ),
+                "It skips or adds a longer run there": share(sum(n > 2 for n in edges), len(edges)),
                 **{f"Clips that load in {name}": str(count) for name, count in loaded.items()},
             }
         )
