@@ -4,7 +4,7 @@
 #   --data DIR          holds ami, commonvoice13, interviews and librispeech
 #   --out DIR           default: exp/times
 #   --split NAME        dev, on which the settings were chosen, or test; default: test
-#   --sample N          the clips of each set that whisper-small transcribes; default: 80
+#   --sample N          the clips of each set that whisper-small transcribes; default: 40
 #   --cache DIR         for encoder states; default: cache in the output folder
 #   --stage N           start at: 1 retime, 2 ffsubsync, 3 cut, 4 check, 5 costs, 6 report
 #   --stop-stage N      stop after it
@@ -14,7 +14,7 @@ set -euo pipefail
 here=$(dirname "$0")
 # shellcheck source=recipes/common.sh
 . "$here/../common.sh"
-split=test sample=80 cache=""
+split=test sample=40 cache=""
 extra_options="--split --sample --cache" parse_options "$@"
 [[ -d $data/ami ]] || die "give the folder that holds ami with --data"
 out=${out:-exp/times}
