@@ -12,14 +12,15 @@ from asrconf.errors import InputError
 from asrconf.text import languages
 from asrconf.transcript import Utterance, Word
 
-# A word is flagged below the confidence for its severity. These were chosen on dev data.
+# A word is flagged below the confidence for its severity. These were chosen on dev data. A number's
+# is low because wrong figures get low confidences, while right ones are often heard unclearly.
 THRESHOLDS = {
     meaning.NEGATION: 0.8,
     meaning.OPPOSITE: 0.9,
-    meaning.NUMBER: 0.8,
+    meaning.NUMBER: 0.6,
     meaning.NAME: 0.7,
     meaning.CONTENT: 0.7,
-    meaning.FUNCTION: 0.5,
+    meaning.FUNCTION: 0.55,
 }
 # Most words below this are real errors. It is also the threshold for uncalibrated numbers.
 DEFAULT_THRESHOLD = 0.4

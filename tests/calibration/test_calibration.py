@@ -84,7 +84,7 @@ def test_version_1_keeps_its_meaning(tmp_path):
 
 def test_a_costly_doubt_is_flagged_at_weaker_evidence_than_an_article():
     line = words_of("Sales at the Leeds plant increased by 7.3% and we did not expect it")
-    doubtful = [replace(word, confidence=0.55) for word in line]
+    doubtful = [replace(word, confidence=0.58) for word in line]
     doubtful[5] = replace(line[5], confidence=0.85, alternatives=("decreased",))
     doubtful[4] = replace(line[4], confidence=0.85)
     utterance = Utterance("a", tuple(doubtful), calibrated=True)
