@@ -11,7 +11,7 @@ from asrconf.calibration.correction_features import correction_features, is_prop
 from asrconf.calibration.evidence import recording_features, sum_evidence
 from asrconf.calibration.features import cross_talk_features, score_features
 from asrconf.calibration.other_hypotheses import add_hypotheses, hypothesis_features
-from asrconf.calibration.stages import Features, Stage
+from asrconf.calibration.stages import PERSON, Features, Stage
 from asrconf.evaluation.labels import Labelled
 from asrconf.evaluation.verdicts import is_gap, is_right_correction
 from asrconf.text.disfluencies import is_filler
@@ -58,9 +58,12 @@ def of_recordings(data: Sequence[Labelled], stage: Stage) -> Iterator[Examples]:
     """Each word in its recording, and in its whole file, which stands for a long recording."""
     for labelled in data:
         totals = sum_evidence(labelled.utterances)
-        whole = np.sum([*totals.values()], 0)
+        # A reference has no errors only by definition, which holds of no long transcript but a
+        # careful person's.
+        is_real = has_errors(labelled) or stage.transcript_source == PERSON
+        whole = [np.sum([*totals.values()], 0)] * is_real
         for each, wrong in lines([labelled]):
-            for total in (totals[recording_key(each)], whole):
+            for total in (totals[recording_key(each)], *whole):
                 yield Examples(each, recording_features(each.words or (), total, stage), wrong)
 
 

@@ -1,11 +1,11 @@
 """The rule for what `fix` may change. Whatever it may not change is left for a person.
 
 `fix` mends a few words that the scorer clearly heard otherwise, in the midst of words that it heard
-as they are written. A new word must sound like the one that it replaces, and a name more so.
-Words are added or deleted only inside a line, so none moves between speakers, and are deleted only
-where their neighbours were spoken with no time between them. Nothing changes in or beside a figure,
-a placeholder or speech that could not be made out, no negation changes, and a text that condenses
-the speech is left alone.
+as they are written. A name is replaced only by what sounds like it, and it takes a surer correction
+to add a word or to write one of another sound. Words are added or deleted only inside a line, so
+none moves between speakers, and are deleted only where their neighbours were spoken with no time
+between them. Nothing changes in or beside a figure, a placeholder or speech that could not be made
+out, no negation changes, and a text that condenses the speech is left alone.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,8 +15,8 @@ from rapidfuzz.distance import Levenshtein
 
 from asrconf import text
 from asrconf.calibration import meaning
+from asrconf.text.lexicon import zipf_frequency
 from asrconf.text.normalising import fold
-from asrconf.text.restyling import is_i
 from asrconf.text.spelling import sound_key
 from asrconf.transcript import CORRECTED, Correction, Seconds, Utterance, Word
 
@@ -27,6 +27,10 @@ MOST_ADDED, MOST_DELETED = 3, 2
 HEARD = 0.5
 # The share of their rough sounds that a word and its replacement must have in common.
 SOUNDS_ALIKE, NAME_SOUNDS_ALIKE = 0.4, 0.7
+# The probability that a correction needs to write a word of another sound, and to add a word.
+SURE_OF_UNLIKE, SURE_OF_ADDED = 0.85, 0.95
+# A word this common is no name, though it has a capital. "Will" and "May" are rarer.
+COMMON_ZIPF = 6.5
 # No word fits into less time than this.
 NO_TIME: Seconds = 0.05
 # A text is condensed if it leaves out speech in this many places, and this share of its words.
@@ -107,23 +111,27 @@ class _Line:
             return False
         if any(meaning.are_opposites(fold(one), fold(other)) for one in old for other in new):
             return False
+        probability = correction.probability or 0.0
         has_name = any(map(self._may_be_name, old))
         if old and new:
             sounds = ("".join(sound_key(fold(word)) for word in side) for side in (old, new))
-            least = NAME_SOUNDS_ALIKE if has_name else SOUNDS_ALIKE
-            return Levenshtein.normalized_similarity(*sounds) >= least
+            likeness = Levenshtein.normalized_similarity(*sounds)
+            if has_name:
+                return likeness >= NAME_SOUNDS_ALIKE
+            return likeness >= SOUNDS_ALIKE or probability >= SURE_OF_UNLIKE
         if not (
             start > 0 and end < len(self.words) and self.speech[start - 1] and self.speech[end]
         ):
             return False
         if new:
-            return len(new) <= MOST_ADDED
+            return len(new) <= MOST_ADDED and probability >= SURE_OF_ADDED
         # An earlier release gave a deletion no times, and so no evidence.
         had_no_time = correction.start > 0 and correction.end - correction.start < NO_TIME
         return had_no_time and len(old) <= MOST_DELETED and not has_name
 
     def _may_be_name(self, word: str) -> bool:
-        has_capital = word[:1].isupper() and not is_i(word, self.language)
+        is_common = zipf_frequency(word.partition("'")[0], self.language) >= COMMON_ZIPF
+        has_capital = word[:1].isupper() and not is_common
         return has_capital or meaning.severity([word], self.language) == meaning.NAME
 
     def _must_stay(self, index: int) -> bool:
