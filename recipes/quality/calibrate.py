@@ -13,10 +13,8 @@ from asrconf.calibration.calibrator import Calibrator
 from asrconf.calibration.fit import fit_calibrator
 from asrconf.evaluation.labels import Labelled
 
-CORPORA = [
-    *("librispeech-other", "earnings22", "commonvoice13", "speechocean762", "interviews"),
-    *("synthetic", "quiet", "channels", "cross-talk"),
-]
+CLIPS = ("librispeech-other", "earnings22", "commonvoice13", "speechocean762")
+CORPORA = (*CLIPS, "interviews", "synthetic", "quiet", "channels", "cross-talk")
 # How often each generator's transcripts count. A strong engine's are most like what users bring.
 WEIGHTS = {
     "reference": 1,
@@ -30,17 +28,18 @@ WEIGHTS = {
 OWN_WEIGHTS = {("interviews", "whisper-base"): 2}
 BY_PERSON = ("reference", "cleaned", "people-?")
 NOTE = (
-    "Dev splits of LibriSpeech other, Earnings-22, Common Voice 13, speechocean762 and medical "
-    "interviews, with planted errors, mixed scenes and synthetic speech"
+    "Dev splits of LibriSpeech other, Earnings-22, Common Voice 13 and speechocean762, with "
+    "planted errors and synthetic speech"
 )
+NOTES = {"default": f"{NOTE}; medical interviews; mixed scenes", "best": NOTE}
 # Each of TDT's test calibrators is fitted on the other half of the languages.
 HALVES = (("de", "it", "pl", "pt"), ("es", "fr", "nl", "ru"))
 
 
 @functools.cache
-def dev_data(out: Path, preset: str) -> list[Labelled]:
+def dev_data(out: Path, preset: str, corpora: tuple[str, ...] = CORPORA) -> list[Labelled]:
     data = []
-    for corpus in CORPORA:
+    for corpus in corpora:
         for generator, weight in WEIGHTS.items():
             by_person, times = generator in BY_PERSON, OWN_WEIGHTS.get((corpus, generator), weight)
             for each in Run(out, "dev").files(Set(corpus, generator), preset):
@@ -60,7 +59,7 @@ def only_changes(spoiled: Labelled) -> Labelled:
     return replace(spoiled, wrong=labels, is_planted=True)
 
 
-def fit(data: Sequence[Labelled], name: str, note: str = NOTE) -> Calibrator:
+def fit(data: Sequence[Labelled], name: str, note: str) -> Calibrator:
     verdicts = [v for labelled in data for row in labelled.wrong for v in row if v is not None]
     languages = sorted({each.language or "en" for labelled in data for each in labelled.utterances})
     fitted_on = {"note": note, "languages": languages, "words": len(verdicts)}
@@ -68,14 +67,15 @@ def fit(data: Sequence[Labelled], name: str, note: str = NOTE) -> Calibrator:
 
 
 def fit_tdt(out: Path, languages: Sequence[str]) -> Calibrator:
-    """TDT's calibrator, from the English data and some languages' clips."""
+    """TDT's calibrator, from real English clips and some languages' clips."""
     data = [
         replace(each, by_person=generator == "reference")
         for code in languages
         for generator in ("reference", "whisper-*")
         for each in Run(out).files(Set(code, generator))
     ]
-    return fit([*dev_data(out, "best"), *data], TDT, f"{NOTE}; Common Voice 6.1 in other languages")
+    note = "Dev splits of four English corpora, and Common Voice 6.1 in other languages"
+    return fit([*dev_data(out, "best", CLIPS), *data], TDT, note)
 
 
 if __name__ == "__main__":
@@ -83,7 +83,7 @@ if __name__ == "__main__":
     (folder := out / "calibrators").mkdir(exist_ok=True)
     for preset, name in CALIBRATORS.items():
         if name in names:
-            fit(dev_data(out, preset), name).save(folder / f"{name}.json")
+            fit(dev_data(out, preset), name, NOTES[preset]).save(folder / f"{name}.json")
     if TDT in names:
         fit_tdt(out, [*LANGUAGE_NAMES]).save(folder / f"{TDT}.json")
         for held_out, others in (HALVES, HALVES[::-1]):
