@@ -76,6 +76,7 @@ if __name__ == "__main__":
     measured("`retime`", seconds, lambda: asrconf.retime(cues), rows)
     job = "`cut`, apart from writing audio"
     measured(job, seconds, lambda: [*clips.cut(cues, recording, Lengths())], rows)
+    output.write_text(json.dumps(rows))  # in case the long part is stopped
     long = repeated(cues, audio, path := output.with_name("long.wav"))
     seconds = Recording(path).seconds
     measured("`retime`", seconds, lambda: asrconf.retime(long), rows)
