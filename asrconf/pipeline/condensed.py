@@ -11,6 +11,7 @@ from asrconf.calibration.recordings import Conventions
 from asrconf.calibration.wer import wrong_tokens
 from asrconf.pipeline.fix_rule import Omissions
 from asrconf.timing import speech
+from asrconf.timing.syncing import sync
 from asrconf.transcript import Gap, Utterance, with_words
 
 # A subtitler shortens cues throughout, while an engine drops words here and there.
@@ -47,7 +48,7 @@ def _is_condensed(lines: Sequence[Utterance]) -> bool:
     if not omissions.is_condensed or shortened < max(FEWEST_CUES, SHARE_OF_CUES * len(cues)):
         return False
     # The subtitles of another recording leave out everything.
-    return 2 * sum(map(bool, speech.find(cues))) > len(cues)
+    return bool(sync(cues).stretches)
 
 
 def _judged(cue: Utterance, usual: float) -> Utterance:

@@ -25,7 +25,7 @@ NEAR_SECONDS = 0.3
 
 
 def share(count: float, total: float) -> str:
-    return f"{count / max(total, 1):.1%} of {total:,}"
+    return f"{count / total:.1%} of {total:,}" if total else "not measured"
 
 
 def starts_near(path: Path, truth: Sequence[dict]) -> str:
