@@ -19,8 +19,8 @@ ABOVE_FLOOR_DECIBELS, BELOW_SPEECH_DECIBELS = 10, (19, 12)
 # A band that speech lifts by less than this, as above a telephone's, tells nothing.
 USED_DECIBELS = 14
 AROUND: Seconds = 3.0
-# The silence inside a word, before a "t" or a "k", is mostly shorter than this.
-SHORTEST: Seconds = 0.1
+# The silence inside a word, before a "t" or a "k", is shorter than this.
+SHORTEST: Seconds = 0.14
 # A word's sound may stop this long before or after its end, and begin this long before its start.
 ENDS_EARLY, ENDS_LATE, BEGINS_EARLY = 0.25, 0.3, 0.4
 # A clip keeps up to this much of a pause.
@@ -48,7 +48,8 @@ class Loudness:
 
     def between(self, end: Seconds | None, start: Seconds | None) -> Pause:
         """The pause between a word's end and the next one's start. None is a recording's edge."""
-        if end is not None and start is not None and start < end - FRAME:
+        # Where two words' times touch, a brief silence may lie on either side of a short word.
+        if end is not None and start is not None and start <= end:
             return Pause()
         first = 0.0 if end is None else max(end - ENDS_EARLY, 0.0)
         last = self.seconds if start is None else start
