@@ -1,5 +1,6 @@
 """A run reports nothing, and leaves nothing behind that it was not asked for."""
 
+import json
 import os
 import pickle
 import shutil
@@ -52,8 +53,8 @@ def test_a_dask_worker_has_no_telemetry(tiny, tmp_path):
 def test_a_file_for_sharing_does_not_name_the_users_folders(run, tmp_path, output):
     (tmp_path / "private-folder").mkdir()
     audio = write_audio(tmp_path / "private-folder/talk.wav", np.zeros(RATE))
-    Path("listing.csv").write_text(f"path,sentence\n{audio},hi\n")
-    assert run("convert", "listing.csv", output).status == 0
+    Path("listing.jsonl").write_text(json.dumps({"id": "a", "audio": str(audio), "text": "hi"}))
+    assert run("convert", "listing.jsonl", output).status == 0
     content = Path(output).read_text()
     assert "talk.wav" in content and "private-folder" not in content
 

@@ -54,8 +54,11 @@ class Calibrator:
 
         ranked = sorted((stage for each in calibrators for stage in each.stages), key=rank)
         scorers = list(dict.fromkeys(name for each in calibrators for name in each.scorers))
-        languages = {code for each in calibrators for code in each.fitted_on.get("languages", ())}
-        return cls(scorers, ranked, {"languages": sorted(languages)})
+        fitted_on = {
+            key: sorted({code for each in calibrators for code in each.fitted_on.get(key, ())})
+            for key in ("languages", "serves")
+        }
+        return cls(scorers, ranked, fitted_on)
 
     def save(self, path: Path) -> None:
         head = {"version": VERSION, "scorers": self.scorers, "fitted_on": self.fitted_on}

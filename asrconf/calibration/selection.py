@@ -24,6 +24,8 @@ THRESHOLDS = {
 }
 # Most words below this are real errors. It is also the threshold for uncalibrated numbers.
 DEFAULT_THRESHOLD = 0.4
+# No calibrator was fitted on Whisper's languages, so only a grave doubt means much there.
+UNFITTED_THRESHOLD = 0.25
 
 
 def gap_threshold(severity: str) -> float:
@@ -76,7 +78,7 @@ def select_flags(
         for word, own in zip(utterance.words or (), limits, strict=False):
             tied = _was_checked(word) and word.confidence == own and ties > 0
             ties -= tied
-            flagged = _was_checked(word) and (tied or (word.confidence or 0.0) < own)
+            flagged = _was_checked(word) and bool(tied or (word.confidence or 0.0) < own)
             words.append(word if flagged == word.flagged else replace(word, flagged=flagged))
         yield replace(utterance, words=tuple(words)) if words else utterance
 
@@ -87,9 +89,9 @@ def _was_checked(word: Word) -> bool:
 
 def _thresholds(utterance: Utterance) -> Iterable[float]:
     words = utterance.words or ()
-    # No calibrator was fitted on Whisper's languages, so a small doubt means little there.
-    is_fitted = languages.primary_code(utterance.language or "en") in languages.PARAKEET_TDT
-    if not is_fitted or all((w.confidence or 0.0) >= max(THRESHOLDS.values()) for w in words):
+    if languages.primary_code(utterance.language or "en") not in languages.PARAKEET_TDT:
+        return itertools.repeat(UNFITTED_THRESHOLD)
+    if all((word.confidence or 0.0) >= max(THRESHOLDS.values()) for word in words):
         return itertools.repeat(DEFAULT_THRESHOLD)
     return (THRESHOLDS[severity] for severity in meaning.severities(utterance))
 

@@ -10,9 +10,11 @@ from asrconf.io.formats import clock
 from asrconf.scoring.segmenting import fits
 from asrconf.transcript import OUTSIDE, UNHEARD, Correction, Gap, Seconds, Utterance, Word
 
-# Less speech than this before or after a transcript is a gap in it, and less text is invented.
+# Less text than this before or after the audio is invented.
 FEWEST_WORDS = 15
-SHORTEST: Seconds = 6.0
+# Less speech than this before or after a transcript is a gap in it.
+FEWEST_HEARD = 10
+SHORTEST: Seconds = 4.0
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +79,7 @@ def _outside(word: Word) -> Word:
 
 def _is_long(missing: Gap | Correction) -> bool:
     heard = missing.heard if isinstance(missing, Gap) else missing.text
-    return missing.end - missing.start >= SHORTEST and len(text.split(heard)) >= FEWEST_WORDS
+    return missing.end - missing.start >= SHORTEST and len(text.split(heard)) >= FEWEST_HEARD
 
 
 def _is_inside(missing: Gap | Correction, spoken: Sequence[int]) -> bool:

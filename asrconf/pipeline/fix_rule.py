@@ -27,7 +27,8 @@ MOST_ADDED, MOST_DELETED = 3, 2
 HEARD = 0.5
 # The share of their rough sounds that a word and its replacement must have in common.
 SOUNDS_ALIKE, NAME_SOUNDS_ALIKE = 0.4, 0.7
-# The probability that a correction needs to write a word of another sound, and to add a word.
+# The probability that a correction needs to write a word of another sound, and to add a single
+# word, which scorers often make up.
 SURE_OF_UNLIKE, SURE_OF_ADDED = 0.85, 0.95
 # A word this common is no name, though it has a capital. "Will" and "May" are rarer.
 COMMON_ZIPF = 6.5
@@ -124,7 +125,7 @@ class _Line:
         ):
             return False
         if new:
-            return len(new) <= MOST_ADDED and probability >= SURE_OF_ADDED
+            return len(new) <= MOST_ADDED and (len(new) > 1 or probability >= SURE_OF_ADDED)
         # An earlier release gave a deletion no times, and so no evidence.
         had_no_time = correction.start > 0 and correction.end - correction.start < NO_TIME
         return had_no_time and len(old) <= MOST_DELETED and not has_name

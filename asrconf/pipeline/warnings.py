@@ -60,11 +60,12 @@ def warn_of_words(parts: Sequence[Utterance], name: str) -> None:
 
 
 def warn_of_calibration(calibrator: Calibrator | None, languages: set[str]) -> None:
-    """Warn if there is no calibrator, or if it was fitted on other languages."""
+    """Warn if there is no calibrator, or if it is not known to hold for a language."""
     if not calibrator:
         log.warning("the numbers are uncalibrated; asrconf calibrate can fit these scorers")
         return
-    for code in sorted(languages.difference(calibrator.fitted_on.get("languages", ()))):
+    known = (*calibrator.fitted_on.get("languages", ()), *calibrator.fitted_on.get("serves", ()))
+    for code in sorted(languages.difference(known)):
         log.warning("the calibrator was not fitted on %r, so its probabilities may be off", code)
 
 

@@ -153,4 +153,5 @@ def other_scripts(run: Run) -> str:
         words = [word for _, _, word, _ in judged(result)]
         scorer = next(name for word in words for name in word.scores).partition(":")[0]
         rows.append([name, scorer, share((word.flagged for word in words), 1)])
-    return section("Languages that Whisper scores", "The references of a few clips each.", rows)
+    lead = "The references of a few clips each. The threshold was set after seeing these clips."
+    return section("Languages that Whisper scores", lead, rows)

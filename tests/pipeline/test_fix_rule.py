@@ -51,7 +51,6 @@ def test_a_slip_of_the_ear_is_mended(line, heard):
         ("we met | Anna | there", "margaret"),
         ("| Anna | was there", "tobias"),
         ("we met [name] | an | left", "and"),
-        ("it was | large | then", "immense"),
         ("| Gold. |", "cold"),
         ("we went ||", "home"),
         ("| So | we went", ""),
@@ -61,6 +60,15 @@ def test_a_slip_of_the_ear_is_mended(line, heard):
 )
 def test_all_else_is_left_for_a_person(line, heard):
     assert not is_changed(proposed(line, heard))
+
+
+@pytest.mark.parametrize(
+    ("line", "heard"), [("it was | large | then", "immense"), ("snow on || hills", "the")]
+)
+def test_another_sound_or_an_added_word_needs_a_surer_correction(line, heard):
+    sure = proposed(line, heard)
+    likely = replace(sure, corrections=(replace(sure.corrections[0], probability=0.8),))
+    assert (is_changed(sure), is_changed(likely)) == (True, False)
 
 
 def test_hearing_nothing_is_no_reason_to_delete():

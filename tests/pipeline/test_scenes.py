@@ -42,10 +42,11 @@ def assert_unharmed(result):
 
 
 def planted_flags(flagger, audio, written):
+    """Whether each planted word is flagged, or is marked as unchecked where a channel leaks."""
     pairs = zip(
         words(flagger.flag(audio, written["planted"])), written["reference"].split(), strict=True
     )
-    return [word.flagged for word, right in pairs if word.text != right]
+    return [word.flagged or bool(word.unchecked) for word, right in pairs if word.text != right]
 
 
 @pytest.mark.parametrize("kind", ["quiet", "channels"])

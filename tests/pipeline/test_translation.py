@@ -141,8 +141,8 @@ def test_empty_lines_keep_their_place(flag):
 
 @pytest.mark.parametrize("side", ["source", "translation"])
 def test_a_sentence_too_long_is_named_and_kept(flag, side):
-    texts = ["The\n" + "dogs " * 90 + "\n", "Das\nHaus\n"]
-    result = flag(*(texts if side == "source" else texts[::-1]))
+    source, target = ("dogs " * 90, "Haus") if side == "source" else ("dogs", "das Haus " * 45)
+    result = flag(f"The\n{source}\n", f"Das\n{target}\n")
     assert result.status == 3 and f"a.en:2: the {side} has" in result.err
     good, long = result.records
     assert good["confidence"] is not None and long["confidence"] is None
