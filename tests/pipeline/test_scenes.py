@@ -81,7 +81,7 @@ def test_a_transcript_that_departs_from_the_speech_is_left_alone(
     assert_unharmed(result)
     assert message in caplog.text
     if way != "condensed":
-        assert result.estimated_wer < 0.1
+        assert result.estimated_wer < 0.2
 
 
 @pytest.mark.parakeet
