@@ -49,30 +49,9 @@ stage() {
   echo "== Stage $1: $2" >&2
 }
 
-# Runs a command, unless its -o outputs came from the same arguments and the same input files.
+# Runs a command unless its -o outputs are up to date, as cross-score does with its own steps.
 step() {
-  local argument file previous="" key status=0 fresh=1 inputs=() outputs=()
-  for argument; do
-    if [[ $previous == -o ]]; then
-      outputs+=("$argument")
-      [[ -e $argument ]] || fresh=""
-    elif [[ $previous =~ ^--(model|scorer|fitted)$ && -d $argument ]]; then
-      for file in "$argument"/*; do [[ ! -f $file ]] || inputs+=("$file"); done
-    elif [[ -f $argument ]]; then
-      inputs+=("$argument")
-    fi
-    previous=$argument
-  done
-  key=$({ printf '%s\0' "$@"; cat /dev/null "${inputs[@]}"; } | cksum)
-  local stamp=${outputs[0]}.done
-  [[ $fresh && -f $stamp && $(<"$stamp") == "$key" ]] && return
-  rm -f "$stamp"
-  echo "${outputs[0]}" >&2
-  # Where a step runs does not change its result, so this stays out of its key.
   [[ ! $cluster || ! "$1 ${2-}" =~ ^asrconf\ (transcribe|score)$ ]] ||
     set -- "$@" --cluster "$cluster"
-  "$@" || status=$?
-  # Status 3 means that some items failed. The rest go on, and those are tried again next time.
-  ((status == 0)) && echo "$key" >"$stamp"
-  ((status == 0 || status == 3))
+  python "$(dirname "${BASH_SOURCE[0]}")/step.py" "$@"
 }

@@ -35,11 +35,6 @@ shared_help="
   --stop-stage N      stop after it
   --quick             a few clips and tiny models, to check that every stage runs"
 
-# Runs a command unless its -o outputs are up to date, as cross-score does with its own steps.
-step() {
-  python "$recipes/step.py" "$@"
-}
-
 # Lists a split as $1: `train`, or a test subset's name. The rest goes to `asrconf prepare`.
 list_split() {
   local listing=$out/prepared/tests/$1.jsonl limit=6

@@ -24,11 +24,11 @@ def bash(*arguments, cwd):
 def test_a_step_reruns_only_when_its_settings_or_inputs_change(tmp_path):
     script = f"""
         . '{RECIPES}/common.sh'
-        work() {{ echo "$1"; touch out; }}
-        echo 1 >in; step work first in -o out; step work first in -o out
-        step work setting in -o out
-        echo 2 >in; step work setting in -o out
-        rm out; step work setting in -o out
+        echo 'echo "$1"; touch out' >work
+        echo 1 >in; step sh work first in -o out; step sh work first in -o out
+        step sh work setting in -o out
+        echo 2 >in; step sh work setting in -o out
+        rm out; step sh work setting in -o out
     """
     assert bash("-c", script, cwd=tmp_path).stdout.split() == ["first", *["setting"] * 3]
 
