@@ -35,7 +35,7 @@ def matrix_rate(folder: Path) -> float:
             "DynamicQuantizeMatMul", "features", levels, np.ones(2048, "f"), domain="com.microsoft"
         )
     graph.save(folder / "product.onnx", "features", [1, 1, 512, 2048], result)
-    product, rows = runtime.Encoder(folder / "product.onnx", False), np.ones((512, 2048), "f")
+    product, rows = runtime.Encoder(folder / "product.onnx", "cpu"), np.ones((512, 2048), "f")
     return 2 * rows.size * 2048 / min(timeit.repeat(lambda: product(rows), number=1, repeat=10))
 
 

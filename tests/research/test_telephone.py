@@ -90,7 +90,9 @@ def test_the_search_says_when_no_level_will_do(noise_level, wer):
 def test_a_model_that_no_noise_troubles_is_tried_down_to_the_last_level(noise_level, hears, capsys):
     said = hears.sentence.replace("cold", "hot")
     clip = {"id": "a", "audio": "talk.ogg", "language": "en", "text": said}
-    noise_level.main(write_lines(Path("a.jsonl"), [clip]), "x/deaf", None, "cpu", Path("noise.json"))
+    noise_level.main(
+        write_lines(Path("a.jsonl"), [clip]), "x/deaf", None, "cpu", Path("noise.json")
+    )
     found = json.loads(Path("noise.json").read_text())
     assert found["tried"][-1] == [-5, pytest.approx(1 / len(said.split()))]
     assert "WER of deaf from 4.0% to 4.0%, but no level" in capsys.readouterr().out
