@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from asrconf.calibration.calibrator import Calibrator
 from asrconf.calibration.selection import DEFAULT_THRESHOLD
+from asrconf.calibration.wer import MISMATCH_WORDS
 from asrconf.errors import InputError
 from asrconf.transcript import GENERATOR, NO_SPEECH, ScoreName, Utterance, Word, scorers_of
 
-# A transcript this long, with this share of doubtful words, is probably of other audio.
-MISMATCH_WORDS = 5
+# A transcript with this share of doubtful words is probably of other audio.
 MISMATCH_SHARE = 0.7
 NEEDS_CALIBRATOR = "a WER needs calibrated scorers; asrconf calibrate can fit these"
 FAMILIES = ("parakeet", "whisper", "wav2vec2")
