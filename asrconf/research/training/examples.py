@@ -25,7 +25,7 @@ from asrconf.transcript import Utterance
 
 LONGEST_LEAD_IN = RATE // 10
 # Convolutions are compiled for each shape of batch, which takes as long as a small model's step.
-LENGTH_STEP = RATE // 3
+LENGTH_STEP = RATE // 10
 
 log = logging.getLogger(__name__)
 
@@ -103,7 +103,7 @@ class Examples:
         random = np.random.default_rng([self.config.seed, epoch])
         lengths = np.array([each.length for each in self.all])
         batches: list[list[Example]] = [[]]
-        for index in np.argsort(lengths * random.uniform(0.9, 1.1, len(lengths))):
+        for index in np.argsort(lengths * random.uniform(0.96, 1.04, len(lengths))):
             if len(batches[-1]) * lengths[index] >= self.config.batch_seconds * RATE:
                 batches.append([])
             batches[-1].append(self.all[index])
@@ -115,6 +115,8 @@ class Examples:
         """Speech, its lengths, tokens and their lengths, as ESPnet takes them; and the samples
         between which each token's word lies, as [clips, tokens, 2]."""
         speech, tokens, spans = [], [], []
+        # One speed for the batch keeps its clips of one length, so that little of it is padding.
+        speed = 1 + random.uniform(-1, 1) * self.config.speed_change
         for example in batch:
             parts = self._words.get(example.first, [example])
             # New word orders leave the decoder nothing to recite, so it has to listen.
@@ -123,7 +125,7 @@ class Examples:
                 samples = np.concatenate([self.read(part) for part in parts])
             else:
                 samples = self.read(example)
-            speech.append(torch.from_numpy(self._vary(samples, random)))
+            speech.append(torch.from_numpy(self._vary(samples, speed, random)))
             spellings = vocabulary.spell([[word] for part in parts for word in part.words])
             tokens.append(torch.tensor([index for spelling in spellings for index in spelling]))
             edges = (
@@ -151,10 +153,9 @@ class Examples:
                 parts.append(pool[index])
         return parts
 
-    def _vary(self, samples: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    def _vary(self, samples: np.ndarray, speed: float, random: np.random.Generator) -> np.ndarray:
         """Change a clip's speed, and add a lead-in so that frames fall differently."""
         samples = np.pad(samples, (0, max(0, 2 * SHORTEST_SAMPLES - len(samples))))
-        speed = 1 + random.uniform(-1, 1) * self.config.speed_change
         varied = np.interp(np.arange(0, len(samples) - 1, speed), np.arange(len(samples)), samples)
         return np.pad(varied, (int(random.integers(LONGEST_LEAD_IN)), 0), "reflect").astype(
             np.float32

@@ -17,6 +17,7 @@ from asrconf.models.espnet.vocabulary import Vocabulary
 from asrconf.research.training import checkpoints
 from asrconf.research.training.aligning import guidance_loss, word_ends
 from asrconf.research.training.examples import Example, Examples
+from asrconf.research.training.kernels import use_cpu_kernels
 
 CHECKPOINT_SECONDS = 60
 GRADIENT_NORM = 5.0
@@ -41,6 +42,8 @@ class Trainer:
         # ESPnet's own `layer_drop_rate` does nothing in its transformer classes.
         for height, layer in enumerate(layers := network.encoder.encoders, 1):
             layer.stochastic_depth_rate = self.config.stochastic_depth * height / len(layers)
+        if device.type == "cpu":
+            use_cpu_kernels(network.encoder)
         self.optimiser = torch.optim.AdamW(
             network.parameters(),
             betas=(0.9, 0.98),
