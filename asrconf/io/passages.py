@@ -175,8 +175,11 @@ def _locate(part: Utterance, whole: Utterance, parts: int) -> Utterance:
         if part.words and parts > 1:
             start = max(min(word.start or 0.0 for word in part.words) - MARGIN, start or 0.0)
             end = min(max(word.end or 0.0 for word in part.words) + MARGIN, end or 0.0)
+        if part.start is not None and "cue" in part.extras:
+            # An LRC file's last line has no end. It may be out of step, so it lasts from its start.
+            start, end = part.start, part.start + (end or 0.0) - (start or 0.0)
         # A meeting's transcript has starts alone, and some have the time of day for them.
-        if part.start is not None and part.start < (end or 0.0):
+        elif part.start is not None and part.start < (end or 0.0):
             start = part.start
     channel = part.channel or whole.channel
     return replace(part, audio=whole.audio, start=start, end=end, channel=channel)

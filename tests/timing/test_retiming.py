@@ -172,3 +172,12 @@ def test_an_engines_own_word_times_do_not_hide_where_the_words_are(hears, sample
 def test_lines_with_no_times_meet_between_their_words(hears, sample):
     first, second = asrconf.flag("talk.ogg", sample.text.replace(". ", ".\n"))
     assert first.words[-1].start < first.end <= second.start <= second.words[0].start
+
+
+@pytest.mark.parametrize("late", [2, 30])
+def test_the_last_line_of_lyrics_is_as_late_as_the_rest(hears, sample, late):
+    lines = asrconf.flag("talk.ogg", sample.text.replace(". ", ".\n"))
+    timed = [f"[00:{late + each.words[0].start:05.2f}]{each.text}\n" for each in lines]
+    Path("a.lrc").write_text("".join(timed))
+
+    assert said(asrconf.flag("talk.ogg", "a.lrc")) == f"the cues are {late}.0 s late"
