@@ -10,9 +10,12 @@ import numpy as np
 import pysubs2
 import pytest
 from helpers import read_lines, require, words
+from hypothesis import given
+from hypothesis import strategies as st
 
 from asrconf.io import formats
 from asrconf.io.corpora import kaldi
+from asrconf.io.formats.subtitles import cues
 from asrconf.transcript import Gap, Utterance, Word, words_of
 
 HOSTILE = ["</script><img", "src=x", "onerror=alert(1)>", "=1+1", "-->", "R&D", "café"]
@@ -148,6 +151,14 @@ def test_a_long_line_becomes_short_cues(tmp_path):
     events = pysubs2.load(tmp_path / "a.srt")
     assert max(event.duration for event in events) <= 7000
     assert sum(event.text.count("wordy") for event in events) == 40
+
+
+@given(st.lists(st.integers(1, 20), min_size=1, max_size=40))
+def test_new_cues_have_two_lines_of_42_characters_at_most(lengths):
+    line = Utterance("a", tuple(Word("x" * length) for length in lengths), start=0, end=3)
+    rows = [body.split("\n") for _, body in cues.tagged(line, "srt")]
+    assert all(len(cue) <= 2 and max(map(len, cue)) <= 42 for cue in rows)
+    assert " ".join(row for cue in rows for row in cue) == line.text
 
 
 def test_audacity_labels(tmp_path):

@@ -160,22 +160,23 @@ def _contents(
         around = [*text.separators(written[first:last]), ""]
         line, places = text.join(written[first:last])
         if len(line) > LINE_LETTERS and len(places) > 1:
-            middle = min(range(1, len(places)), key=lambda i: abs(2 * places[i][0] - len(line)))
-            around[middle] = "\n"
+            widths = [max(at - 1, len(line) - at) for at, _ in places[1:]]
+            around[1 + widths.index(min(widths))] = "\n"
         yield first, start, end, spellings, around
 
 
 def _runs(utterance: Utterance) -> Iterator[tuple[int, int, float, float]]:
     """Runs of words that fit on two lines: the first index, the last plus one, and the times."""
     words = timed(utterance)
-    first = letters = 0
+    first = letters = top = 0  # `top` counts the letters that fit on the first line
     for index, (word, _, end) in enumerate(words):
         letters += len(word.text) + 1
+        top = letters if letters <= LINE_LETTERS + 1 or not top else top
         start = words[first][1]
         if index + 1 < len(words):
             following, _, later = words[index + 1]
-            is_full = letters + len(following.text) > 2 * LINE_LETTERS or later - start > LONGEST
+            is_full = letters - top + len(following.text) > LINE_LETTERS or later - start > LONGEST
             if not is_full and not (letters > LINE_LETTERS and ends_phrase(word, following)):
                 continue
         yield first, index + 1, start, max(start, end)
-        first, letters = index + 1, 0
+        first, letters, top = index + 1, 0, 0

@@ -87,13 +87,15 @@ export function newCues(record) {
   const words = record.words ?? [];
   const times = words.length ? timesOf(neededSpan(record), words) : [];
   const cues = [];
-  let [first, letters] = [0, 0];
+  // `top` counts the letters that fit on the first line.
+  let [first, letters, top] = [0, 0, 0];
   for (const [index, word] of words.entries()) {
     letters += lengthOf(word.text) + 1;
+    if (letters <= LINE_LETTERS + 1 || !top) top = letters;
     const [start] = times[first];
     const next = words[index + 1];
     if (next) {
-      const isWide = letters + lengthOf(next.text) > 2 * LINE_LETTERS;
+      const isWide = letters - top + lengthOf(next.text) > LINE_LETTERS;
       const isFull = isWide || times[index + 1][1] - start > LONGEST_SECONDS;
       if (!isFull && !(letters > LINE_LETTERS && endsPhrase(word, next))) continue;
     }
@@ -102,7 +104,7 @@ export function newCues(record) {
       start,
       end: Math.max(start, times[index][1]),
     });
-    [first, letters] = [index + 1, 0];
+    [first, letters, top] = [index + 1, 0, 0];
   }
   return cues;
 }
@@ -115,11 +117,11 @@ export function newCues(record) {
 export function wrapped(words, spell) {
   const texts = words.map((word) => word.text);
   const { text, starts } = layOut(texts);
-  const imbalances = starts.map((start) =>
-    Math.abs(2 * lengthOf(text.slice(0, start)) - lengthOf(text)),
+  const widths = starts.map((start) =>
+    Math.max(lengthOf(text.slice(0, start)) - 1, lengthOf(text.slice(start))),
   );
   const isLong = lengthOf(text) > LINE_LETTERS;
-  const middle = isLong ? imbalances.indexOf(Math.min(...imbalances.slice(1)), 1) : -1;
+  const middle = isLong ? widths.indexOf(Math.min(...widths.slice(1)), 1) : -1;
   const spaces = texts.map((word, i) =>
     i === middle ? "\n" : separator(texts[i - 1] ?? "", word),
   );
