@@ -3,7 +3,7 @@
 import functools
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,8 +23,9 @@ from asrconf.transcript import Correction, ScoreName, Utterance, Word
 
 MOST_TERMS = 100_000
 LONGEST_TERM = 8  # in words
-# The feature of a term that was heard, and of a near miss of one.
-TERM, NEAR_MISS = 1.0, -1.0
+# The feature of a term that was heard, and of a near miss of one. It counts twice if a scorer only
+# spelled the term's very sounds its own way, since being sure of those is nothing against the term.
+TERM, RESPELLED, NEAR_MISS = 1.0, 2.0, -1.0
 # How alike two sound keys must be for a term to count as heard, and for it to be offered.
 HEARD, OFFERED = 0.6, 0.75
 # Keys shorter than this must be equal.
@@ -80,16 +81,17 @@ class Glossary:
     def match(self, utterance: Utterance) -> tuple[Utterance, list[float]]:
         """Offer terms for the words that sound like them.
 
-        It also returns each word's feature: `TERM`, `NEAR_MISS`, or NaN for any other word.
+        It also returns each word's feature: `TERM`, `RESPELLED`, `NEAR_MISS`, or else NaN.
         """
         words = list(utterance.words or ())
         spoken = [index for index, word in enumerate(words) if word.confidence is not None]
-        listed, heard = set[int](), set[int]()
+        listed, heard = set[int](), dict[int, float]()
         for run in _runs(spoken, LONGEST_TERM):
             if _letters(words[index].text for index in run) in self._spellings:
                 listed.update(run)
-                heard.update(run if self._was_heard(utterance, run) else ())
-        matches = [TERM if index in heard else math.nan for index in range(len(words))]
+                if support := self._support(utterance, run):
+                    heard |= {index: max(support, heard.get(index, 0.0)) for index in run}
+        matches = [heard.get(index, math.nan) for index in range(len(words))]
         for index, (term, is_near_miss) in self._offers(utterance, spoken, listed).items():
             others = [each for each in words[index].alternatives if fold(each) != fold(term)]
             words[index] = replace(words[index], alternatives=(term, *others)[:MOST_SHOWN])
@@ -97,17 +99,17 @@ class Glossary:
         corrections = tuple(self._respelled(each, heard) for each in utterance.corrections)
         return replace(utterance, words=tuple(words), corrections=corrections), matches
 
-    def _was_heard(self, utterance: Utterance, run: Sequence[int]) -> bool:
-        """Whether some scorer wrote what sounds like these words, and none is sure of others."""
+    def _support(self, utterance: Utterance, run: Sequence[int]) -> float:
+        """A term's feature, or 0 if no scorer heard the like of it, or one is sure of others."""
         words, language = utterance.words or (), utterance.language or "en"
         fits = sum(_score(words[index], "regret") for index in run) >= LEAST_REGRET
         if any(words[index].invented for index in run):
-            return False
+            return 0.0
         touching = _touching(utterance, run)
         if not touching:
             # Either every scorer wrote these very words, or they are of a kind that proposes none.
-            return fits and all(_score(words[index], "agreement") >= HEARD for index in run)
-        is_alike = False
+            return TERM * (fits and all(_score(words[i], "agreement") >= HEARD for i in run))
+        support = 0.0
         for name in (n for n in map(ScoreName.parse, touching[0].scores) if n.measure == DECODED):
             own = [each for each in touching if each.scores.get(str(name))]
             ours, theirs = _both_ways(words, run, own)
@@ -117,10 +119,13 @@ class Glossary:
             are_words = all(lexicon.is_word(fold(word), language) for word in theirs)
             is_other_term = own and _letters(theirs) in self._spellings
             if is_other_term or (is_sure and are_words and sounds[0] != sounds[1]):
-                return False
+                return 0.0
             likeness = Levenshtein.normalized_similarity(*sounds)
-            is_alike |= (fits and likeness >= HEARD) or bool(own and likeness == 1)
-        return is_alike
+            if own and likeness == 1:
+                support = max(support, TERM if are_words else RESPELLED)
+            elif fits and likeness >= HEARD:
+                support = max(support, TERM)
+        return support
 
     def _offers(
         self, utterance: Utterance, spoken: Sequence[int], listed: set[int]
@@ -160,9 +165,9 @@ class Glossary:
         found = process.extractOne(sound, self._sounds, scorer=scorer, score_cutoff=OFFERED)
         return (found[1], self._by_sound[found[0]]) if found else (0.0, "")
 
-    def _respelled(self, correction: Correction, heard: set[int]) -> Correction:
+    def _respelled(self, correction: Correction, heard: Container[int]) -> Correction:
         """A correction that spares the terms that were heard, and spells terms as listed."""
-        if heard.intersection(range(correction.before, correction.before + correction.length)):
+        if any(correction.before + offset in heard for offset in range(correction.length)):
             return replace(correction, probability=None)
         letters = _letters(text.split(correction.text))
         return replace(correction, text=self._spellings.get(letters, correction.text))

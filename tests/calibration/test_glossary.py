@@ -22,7 +22,7 @@ def judge(hears, heard, written, **options):
 
 def test_a_term_passes_in_its_own_spelling(hears):
     assert judge(hears, "shivon", "Shyvonne").flagged
-    assert judge(hears, "shivon", "Shyvonne", glossary=["Shyvonne Okonjo"]).confidence > 0.5
+    assert not judge(hears, "shivon", "Shyvonne", glossary=["Shyvonne Okonjo"]).flagged
     assert not judge(hears, "shivon?", "Shyvonne", glossary=["Shyvonne Okonjo"]).flagged
 
 
