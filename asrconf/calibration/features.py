@@ -9,7 +9,8 @@ import numpy as np
 from asrconf import text
 from asrconf.calibration.stages import Features, Stage, confidence_feature
 from asrconf.text import figures, lexicon
-from asrconf.text.disfluencies import is_filler, is_negation, is_restarted
+from asrconf.text.disfluencies import is_filler, is_restarted
+from asrconf.text.negations import is_negation
 from asrconf.text.normalising import fold, readings
 from asrconf.transcript import ENGINE_CONFIDENCE, ScoreName, Word
 
@@ -107,5 +108,10 @@ def _spelling(word: str, language: str) -> tuple[float, ...]:
     bare = text.bare(word)
     letters = len("".join(readings(bare, language)[0]))
     frequency = lexicon.zipf_frequency(bare, language)
-    kinds = figures.is_figure(bare), figures.is_number(bare, language), is_negation(fold(bare))
+    # Calibrators were fitted on the English negations alone, whatever the language.
+    kinds = (
+        figures.is_figure(bare),
+        figures.is_number(bare, language),
+        is_negation(fold(bare), "en"),
+    )
     return np.log1p(letters), frequency, frequency == 0, *kinds

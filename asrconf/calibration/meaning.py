@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from asrconf import text
 from asrconf.text import disfluencies, figures, lexicon
+from asrconf.text.negations import is_negation
 from asrconf.text.normalising import fold
 from asrconf.text.restyling import ends_sentence, is_i
 from asrconf.transcript import Gap, Utterance
@@ -13,17 +14,6 @@ CONTENT, FUNCTION = "content word", "function word"
 # The severities that change the meaning most, in the order of showing.
 COSTLY = (NEGATION, OPPOSITE, NUMBER, NAME)
 
-NEGATIONS = {
-    "en": " ".join(disfluencies.NEGATIONS),
-    "de": "nein nicht nie niemals nichts niemand kein keine keinen keinem keiner keines ohne",
-    "es": "no nunca jamás nada nadie ni ningún ninguno ninguna sin",
-    "fr": "non ne pas jamais rien ni aucun aucune sans",
-    "it": "no non mai niente nulla nessuno nessuna né senza",
-    "nl": "nee niet nooit niets niemand geen zonder",
-    "pl": "nie nigdy nic nikt ani żaden żadna bez",
-    "pt": "não nunca jamais nada ninguém nem nenhum nenhuma sem",
-    "ru": "не нет ни никогда ничего никто без",
-}
 # Spelled numbers are known for each language. These English words also state an amount.
 AMOUNTS = frozenset("half percent".split())
 # Words that sound alike and mean the opposite, as "increased" and "decreased" do, differ in these.
@@ -86,8 +76,7 @@ def capitalised(utterance: Utterance) -> list[bool]:
 def severity(words: Sequence[str], language: str, is_name: bool = False) -> str:
     """The most that an error among some words would change. Only the first can be a name."""
     parts = [part for word in words for part in fold(word).split("-") if part]
-    negations = NEGATIONS.get(language, "").split()
-    if any(part in negations or part.endswith("n't") for part in parts):
+    if any(is_negation(part, language) for part in parts):
         return NEGATION
     if any(part in AMOUNTS or figures.is_number(part, language) for part in parts):
         return NUMBER
@@ -104,7 +93,7 @@ def _is_content(token: str, language: str) -> bool:
 
 def _is_aside(token: str, language: str) -> bool:
     """Whether a word is a filler or a backchannel."""
-    is_backchannel = language == "en" and token in (*disfluencies.BACKCHANNELS, "ok", "alright")
+    is_backchannel = language == "en" and token in disfluencies.BACKCHANNELS
     return is_backchannel or disfluencies.is_filler(token, language)
 
 

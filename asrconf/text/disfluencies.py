@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from asrconf.text.lexicon import is_word, zipf_frequency
+from asrconf.text.negations import is_negation
 
 FILLERS = frozenset("ah eh er erm hm hmm huh mhm mm mmhmm mmm uh uhm um".split())
 # Listeners say these to show that they follow, and transcribers differ on writing them down.
-BACKCHANNELS = frozenset("okay yes right allright sure oh".split())
+BACKCHANNELS = frozenset("ok okay yes right alright allright sure oh".split())
 FILLER_PHRASES = (("you", "know"), ("i", "mean"))
-# A false start never hides one of these, as its loss would turn the meaning round.
-NEGATIONS = frozenset("no not never none nor neither nothing nobody nowhere cannot without".split())
 LONGEST_REPEAT = 4
 LONGEST_FRAGMENT = 3  # in letters
 # A word this common is no fragment, and is about as far as a speaker gets who starts again.
@@ -19,10 +18,6 @@ FUNCTION_WORD_ZIPF = 5.8
 def is_filler(token: str, language: str) -> bool:
     # "um" and "er" are words in German and Portuguese.
     return token in FILLERS and language == "en"
-
-
-def is_negation(token: str) -> bool:
-    return token in NEGATIONS or token.endswith("n't")
 
 
 def is_disfluent(
@@ -56,7 +51,8 @@ def _needless_end(tokens: Sequence[str], after: Sequence[str], language: str) ->
     if language == "en" and tuple(tokens[-2:]) in FILLER_PHRASES:
         return 2
     last = tokens[-1]
-    if is_negation(last) or not after:
+    # A false start never hides a negation, whose loss would turn the meaning round.
+    if is_negation(last, language) or not after:
         return 0
     if zipf_frequency(last, language) >= FUNCTION_WORD_ZIPF:
         size = _repeated(tokens[:-1], after)  # as in "it is, it was"

@@ -65,6 +65,10 @@ def test_fillers_are_english():
     assert not is_disfluent(["um"], ["geht"], ["geld"], "de")
 
 
+def test_a_negation_is_no_false_start_in_another_language():
+    assert not is_disfluent(["nie"], ["kommt"], ["niedriger"], "de")
+
+
 def rewritten(line, new, goes_on=False):
     """A line with the words between its bars replaced."""
     before, old, after = (part.split() for part in line.split("|"))
