@@ -1,3 +1,4 @@
+import copy
 import os
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ from asrconf.models.espnet import network as espnet_network
 from asrconf.models.espnet.vocabulary import KINDS, Vocabulary
 from asrconf.research.training import loop
 from asrconf.research.training.config import read_config
+from asrconf.research.training.kernels import use_cpu_kernels
 
 CONFIGS = Path(__file__).parents[2] / "recipes/conf"
 PHRASES = [
@@ -52,6 +54,18 @@ def test_vocabulary_round_trip(kind):
     first, unknown, last = vocabulary.spell([["the", "cat"], ["dog"], ["sat"]])
     assert unknown == []
     assert vocabulary.text(first + last).strip() == "the cat sat"
+
+
+def test_the_cpu_kernels_give_espnets_own_gradients():
+    config = read_config(CONFIGS / "small.yaml", depth=2)
+    usual = espnet_network.build(config.network() | {"token_list": ["a", "b"]}, "").encoder
+    quick = copy.deepcopy(usual)
+    use_cpu_kernels(quick)
+    features, lengths = torch.randn(2, 40, 35), torch.tensor([40, 25])
+    for encoder in (usual, quick):
+        encoder(features, lengths)[0][..., 0].sum().backward()
+    for one, other in zip(usual.parameters(), quick.parameters(), strict=True):
+        torch.testing.assert_close(other.grad, one.grad, atol=1e-3, rtol=1e-3)
 
 
 def test_a_trained_model_recites_and_its_forced_score_is_the_beams(run, training, tmp_path, sample):
