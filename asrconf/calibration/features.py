@@ -109,9 +109,6 @@ def _spelling(word: str, language: str) -> tuple[float, ...]:
     letters = len("".join(readings(bare, language)[0]))
     frequency = lexicon.zipf_frequency(bare, language)
     # Calibrators were fitted on the English negations alone, whatever the language.
-    kinds = (
-        figures.is_figure(bare),
-        figures.is_number(bare, language),
-        is_negation(fold(bare), "en"),
-    )
+    negates = is_negation(fold(bare), "en")
+    kinds = figures.is_figure(bare), figures.is_number(bare, language), negates
     return np.log1p(letters), frequency, frequency == 0, *kinds

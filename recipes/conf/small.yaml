@@ -5,7 +5,7 @@ tokens: word
 epochs: 70
 batch_seconds: 40
 learning_rate: 0.002
-# For layers this narrow, converting to half precision costs a GPU more than it saves.
+# Layers this narrow do too little arithmetic for half precision to matter.
 mixed_precision: false
 stochastic_depth: 0.3
 align_at: 0.2
