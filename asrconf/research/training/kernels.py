@@ -21,7 +21,7 @@ def use_cpu_kernels(encoder: Any) -> None:
         layer.self_attn.use_sdpa = True
 
 
-def _time_first(layer: nn.Conv1d, frames: Tensor) -> Tensor:
+def _time_first(layer: Any, frames: Tensor) -> Tensor:
     """Convolve by plain matrix products, which need no compiling for each shape of batch."""
     weight = layer.weight.permute(2, 1, 0).contiguous()
     output = F.conv_tbc(frames.permute(2, 0, 1).contiguous(), weight, layer.bias, layer.padding[0])
