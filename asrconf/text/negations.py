@@ -1,6 +1,6 @@
 """The words that turn a meaning round."""
 
-NEGATIONS = {
+_LISTS = {
     "en": "no not never none nor neither nothing nobody nowhere cannot without",
     "de": "nein nicht nie niemals nichts niemand kein keine keinen keinem keiner keines ohne",
     "es": "no nunca jamás nada nadie ni ningún ninguno ninguna sin",
@@ -11,7 +11,8 @@ NEGATIONS = {
     "pt": "não nunca jamais nada ninguém nem nenhum nenhuma sem",
     "ru": "не нет ни никогда ничего никто без",
 }
+NEGATIONS = {language: frozenset(words.split()) for language, words in _LISTS.items()}
 
 
 def is_negation(token: str, language: str) -> bool:
-    return token in NEGATIONS.get(language, "").split() or token.endswith("n't")
+    return token in NEGATIONS.get(language, ()) or token.endswith("n't")
