@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 import scipy.signal
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice
@@ -63,6 +64,8 @@ def load(name: str) -> PiperVoice:
 
 if __name__ == "__main__":
     data, split, output = Path(sys.argv[1]), sys.argv[2], Path(sys.argv[4])
+    # The voices draw noise of their own. Without a seed, each run would fit another calibrator.
+    onnxruntime.set_seed(0)
     chance, noise, voices = random.Random(0), np.random.default_rng(0), [*map(load, VOICES[split])]
     clips = []
     for number, line in enumerate(chance.sample(sorted({*sentences(data, split)}), CLIPS)):
