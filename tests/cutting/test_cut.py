@@ -134,7 +134,7 @@ def test_datasets_loads_the_shards_of_a_corpus(run):
     assert summary["kept"]["seconds"] + sum(summary["seconds_lost"].values()) == pytest.approx(30)
     # Decoding the audio takes torchcodec, so the recipe does that.
     loaded = datasets.load_dataset("audiofolder", data_dir="clips", cache_dir="c", streaming=True)
-    assert {row["text"] for row in loaded["train"].select_columns("text")} == {A, B}
+    assert sorted(row["text"] for row in loaded["train"].select_columns("text")) == sorted([A, B])
 
 
 def test_only_a_folder_of_our_own_is_replaced(refused):
