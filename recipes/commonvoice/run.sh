@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# Fits the calibrator for whisper-base, which scores the languages that Parakeet lacks, and measures
-# it on English Common Voice.
+# Fits the calibrator for whisper-base as a scorer, and measures it on English Common Voice.
 #
 #   --data DIR          Common Voice as unpacked: it holds clips/ and train, dev and test.tsv
 #   --speechocean DIR   speechocean762, also to fit and test on (default: beside Common Voice)
