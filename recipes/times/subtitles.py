@@ -71,7 +71,8 @@ def clips(data: Path, split: str) -> tuple[list[np.ndarray], list[Cue]]:
         parts.append(np.zeros(round(chance.uniform(0.1, 2.0) * RATE), np.float32))
         start = (sum(map(len, parts)) + min(first, margin)) / RATE
         cues.append(Cue(start, start + (last - first) / RATE, clip.text, start))
-        kept = samples[max(first - margin, 0) : last + margin]
+        # The end is not trimmed, since a sentence's last word is often too quiet to count as loud.
+        kept = samples[max(first - margin, 0) :]
         parts.append(0.05 * kept / kept.std())
     return parts, cues
 
